@@ -1,0 +1,1 @@
+"""The pydantic models of requests, replies and stored documents."""
