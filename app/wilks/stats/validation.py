@@ -1,0 +1,46 @@
+"""Accuracy of a rule on the base sample: as fitted, without each row, and without each fold."""
+
+from collections.abc import Sequence
+
+from wilks.stats.accuracy import Outcomes
+from wilks.stats.arrays import Floats, Indices
+from wilks.stats.decision import Stakes
+from wilks.stats.folds import FOLDS, Batches, Folds
+from wilks.stats.leave_one_out import leave_one_out
+from wilks.stats.rules import Method, Rule, fit_rule
+from wilks.stats.scatter import Scatter
+from wilks.stats.training import Recipe, choose_variables
+
+
+def reclassify(
+    rule: Rule, counts: Floats, batches: Batches, stakes: Stakes, leave_out: bool
+) -> tuple[Outcomes, Outcomes | None]:
+    """Resubstitution, and if asked leave-one-out, of rows that hold the rule's variables."""
+    fitted, left_out = Outcomes(len(counts)), Outcomes(len(counts))
+    for x, groups in batches():
+        distances = rule.distances(x)
+        _record(fitted, groups, stakes, distances.differs, rule.log_determinants)
+        if leave_out:
+            _record(left_out, groups, stakes, *leave_one_out(rule, counts, x, groups, distances.total))
+    return fitted, left_out if leave_out else None
+
+
+def cross_validate(folds: Folds, recipe: Recipe, methods: Sequence[Method], stakes: Stakes) -> Outcomes:
+    """Classifies each fold by its one of `methods`, choosing the variables anew without the fold."""
+    rules = []
+    for fold in range(FOLDS):
+        moments = folds.training(fold)
+        kept = choose_variables(Scatter.of(moments), recipe, strict=False).kept
+        rules.append((kept, fit_rule(moments.take(kept), methods[fold], strict=False)))
+    outcomes = Outcomes(len(stakes.priors))
+    for x, groups, dealt in folds:
+        for fold, (kept, rule) in enumerate(rules):
+            if (inside := dealt == fold).any():
+                distances = rule.distances(x.T.compress(inside, axis=1)[kept].T)
+                _record(outcomes, groups[inside], stakes, distances.differs, rule.log_determinants)
+    return outcomes
+
+
+def _record(outcomes: Outcomes, groups: Indices, stakes: Stakes, distances: Floats, logs: Floats) -> None:
+    posterior = stakes.posterior(distances, logs)
+    outcomes.add(groups, stakes.choose(posterior), posterior)
