@@ -1,0 +1,1 @@
+"""Bytes to typed blocks of rows, and back. docs/tables.md gives the rules of reading."""

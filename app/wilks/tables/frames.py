@@ -1,0 +1,52 @@
+"""Blocks held by column."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from wilks.tables.table import Block, Factor, Floats
+
+
+class FrameBlock(Block):
+    def __init__(self, frame: pl.DataFrame, line: Callable[[int], int]) -> None:
+        self._columns = frame.get_columns()
+        self._line = line
+        self.height = frame.height
+
+    def cells(self, columns: Sequence[int]) -> tuple[Floats, dict[int, pl.Series]]:
+        values = np.empty((self.height, len(columns)), order="F")
+        texts = {}
+        for place, column in enumerate(columns):
+            series = self._columns[column]
+            if series.dtype.is_numeric():
+                start = 0
+                for chunk in series.cast(pl.Float64).get_chunks():
+                    values[start : (start := start + len(chunk)), place] = chunk.to_numpy()
+            else:
+                values[:, place] = np.nan
+                texts[place] = self._strings(column)
+        return values, texts
+
+    def text(self, column: int) -> list[str | None]:
+        return self._strings(column).to_list()
+
+    def cell(self, row: int, column: int) -> str:
+        return self._strings(column)[row] or ""
+
+    def factor(self, column: int) -> Factor:
+        strings = self._strings(column)
+        levels = strings.unique().drop_nulls().sort()
+        codes = strings.cast(pl.Enum(levels)).to_physical().cast(pl.Int32)
+        return Factor(levels.to_list(), (codes.fill_null(-1) if codes.has_nulls() else codes).to_numpy())
+
+    def line(self, row: int) -> int:
+        return self._line(row)
+
+    def _strings(self, column: int) -> pl.Series:
+        series = self._columns[column]
+        if series.dtype == pl.String:
+            return series
+        if series.dtype.is_float():
+            return series.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return series.cast(pl.String)

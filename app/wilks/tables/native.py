@@ -1,0 +1,80 @@
+"""The native readers of workbooks and SPSS files. They run isolated, so this module imports little."""
+
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wilks.errors import WilksError, listed, quoted
+
+Cells = list[list[Any]]
+
+
+def damaged(kind: str) -> WilksError:
+    return WilksError(
+        "malformed_table",
+        f"The file is not a readable {kind}: it is damaged, locked by a password, or too large in memory. "
+        "Save it again, or save the table as CSV.",
+    )
+
+
+@contextmanager
+def _refusing_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except WilksError:
+        raise
+    except BaseException:  # A panic in Rust is no Exception.
+        raise damaged(kind) from None
+
+
+def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, Cells]:
+    """A sheet's name and rows. By default, the first visible sheet that has a `wanted` name, else any cell."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with _refusing_damage("workbook"):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        if sheet is None:
+            names = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        else:
+            names = [_sheet_named(sheet, workbook.sheet_names)]
+        chosen: tuple[str, Cells] = ("", [])
+        for name in names:
+            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            fits = any(str(cell).strip().casefold() in wanted for row in rows[:100] for cell in row)
+            if fits or not chosen[1]:
+                chosen = name, rows
+            if fits or (rows and not wanted):
+                break
+        return chosen[0], [[None if cell == "" else cell for cell in row] for row in chosen[1]]
+
+
+def _sheet_named(sheet: str, names: list[str]) -> str:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    if name := (by_number | {name.strip().casefold(): name for name in names}).get(sheet.strip().casefold()):
+        return name
+    raise WilksError(
+        "invalid_option", f"No sheet is {quoted(sheet)}. The sheets are {listed(names)}.", option="sheet"
+    )
+
+
+def read_spss(data: bytes) -> tuple[list[str], Cells]:
+    """Names and rows. A variable's value labels replace its codes if every value has one."""
+    import pyreadstat
+
+    with _refusing_damage("SPSS file"):
+        columns, metadata = pyreadstat.read_sav(io.BytesIO(data), output_format="dict")
+        cells = []
+        for name, column in columns.items():
+            values = [None if isinstance(v, float) and math.isnan(v) else v for v in _as_list(column)]
+            labels = metadata.variable_value_labels.get(name, {})
+            # A scale with labelled ends only, such as 1 = never and 7 = always, stays a number.
+            if labels and set(values) <= {*labels, None}:
+                values = list(map(labels.get, values))
+            cells.append(values)
+        return list(columns), list(map(list, zip(*cells, strict=True)))
+
+
+def _as_list(column: Any) -> list[Any]:
+    return column if isinstance(column, list) else column.tolist()

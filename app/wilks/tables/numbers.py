@@ -1,0 +1,145 @@
+"""A block's columns as numbers, with what each cell turned out to be."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from wilks.tables.spelling import EITHER_POINT, Kind, read_spelled, unit_key
+from wilks.tables.style import Style
+from wilks.tables.table import Block, Codes, Factor, Floats, Mask
+
+LARGEST = 1e100
+"""Past this, products of numbers leave the range of a double."""
+
+_LONGEST = 64
+
+
+@dataclass
+class Numbers:
+    """`values` (n, k) is NaN where a cell is no number; `kinds` is None when all are plain numbers.
+
+    The rest is by place among the k columns: `units` of the cells that have one, hashes of the `words` (cells
+    that may not be numbers), and the columns with a cell that is more than `plain` digits.
+    """
+
+    values: Floats
+    kinds: Codes | None = None
+    units: dict[int, Factor] = field(default_factory=dict)
+    words: dict[int, Codes] = field(default_factory=dict)
+    dressed: set[int] = field(default_factory=set)
+
+    def missing(self, places: Sequence[int]) -> Mask | None:
+        """Which cells of these columns are missing (n, len(places)); None if none is."""
+        if self.kinds is None or not (found := self.kinds[:, places] == Kind.MISSING).any():
+            return None
+        mask: Mask = found
+        return mask
+
+    def unreadable(self, places: Sequence[int], units: Mapping[int, str]) -> Mask | None:
+        """Likewise for cells that are neither missing nor a number, or not in their place's unit."""
+        if self.kinds is None:
+            return None
+        found: Mask = np.isnan(self.values[:, places]) & (self.kinds[:, places] != Kind.MISSING)
+        for j, place in enumerate(places):
+            if (own := self.units.get(place)) and place in units:
+                found[:, j] |= (
+                    own.recode([unit_key(unit) != unit_key(units[place]) for unit in own.levels]) == 1
+                )
+        return found if found.any() else None
+
+
+def read_numbers(block: Block, columns: Sequence[int], style: Style) -> Numbers:
+    values, texts = block.cells(columns)
+    numbers = Numbers(values)
+    if not values.size or (not texts and not style.missing_numbers and _in_range(values)):
+        return numbers
+    numbers.kinds = np.isnan(values).view(np.uint8)  # NUMBER or MISSING
+    if texts:
+        _read_texts(numbers, texts, style)
+    if style.missing_numbers:
+        coded = np.isin(values, style.missing_numbers)
+        values[coded], numbers.kinds[coded] = np.nan, Kind.MISSING
+    if np.fmax.reduce(values, axis=None) > LARGEST or np.fmin.reduce(values, axis=None) < -LARGEST:
+        huge = np.abs(values) > LARGEST
+        values[huge], numbers.kinds[huge] = np.nan, Kind.HUGE
+    return numbers
+
+
+def _in_range(values: Floats) -> bool:
+    return bool(values.min() >= -LARGEST and values.max() <= LARGEST)
+
+
+def _read_texts(numbers: Numbers, texts: dict[int, pl.Series], style: Style) -> None:
+    """Reads all the text cells as one long series, so that the work does not grow with the columns."""
+    assert numbers.kinds is not None
+    n, places = len(numbers.values), list(texts)
+    cells = pl.concat(texts.values())
+    values, kinds = _read_plain(cells, style)
+    rest = np.flatnonzero(np.isnan(values) & (kinds != Kind.MISSING))
+    if len(rest):
+        numbers.dressed = {places[j] for j in np.flatnonzero(np.bincount(rest // n)).tolist()}
+        # Text repeats itself, so each distinct cell is read once.
+        trimmed = cells.gather(rest).str.strip_chars()
+        hashes = trimmed.hash().to_numpy()
+        distinct, index = _distinct(trimmed)
+        found, found_kinds, units = _read_written(distinct, style)
+        values[rest], kinds[rest] = found[index], found_kinds[index]
+        unit_codes = units.codes[index]
+        is_word = (kinds[rest] >= Kind.DATE) | (unit_codes >= 0)
+        bounds = np.searchsorted(rest, np.arange(len(places) + 1) * n)
+        for j, place in enumerate(places):
+            own = slice(bounds[j], bounds[j + 1])
+            if is_word[own].any():
+                numbers.words[place] = hashes[own][is_word[own]]
+            if (unit_codes[own] >= 0).any():
+                codes = np.full(n, -1, np.int32)
+                codes[rest[own] - j * n] = unit_codes[own]
+                numbers.units[place] = Factor(units.levels, codes)
+    for j, place in enumerate(places):
+        own = slice(j * n, (j + 1) * n)
+        written = kinds[own] != Kind.MISSING
+        np.copyto(numbers.values[:, place], values[own], where=written)
+        np.copyto(numbers.kinds[:, place], kinds[own], where=written)
+
+
+def _read_plain(cells: pl.Series, style: Style) -> tuple[Floats, Codes]:
+    """The cells that are numbers as they stand. Others that are not null get NaN and NUMBER, for now."""
+    plain = cells.str.replace(",", ".", literal=True) if style.mark == "," else cells
+    values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    kinds = cells.is_null().to_numpy().astype(np.uint8)
+    if style.mark != ".":
+        pointed = cells.str.contains(".", literal=True).fill_null(False).to_numpy()
+        if style.mark:
+            values[pointed] = np.nan
+        elif (pointed := pointed & ~np.isnan(values)).any():
+            either = cells.str.contains(EITHER_POINT).fill_null(False).to_numpy()
+            kinds[pointed] = np.where(either[pointed], Kind.EITHER_POINT, Kind.POINT)
+    return values, kinds
+
+
+def _distinct(cells: pl.Series) -> tuple[pl.Series, Codes]:
+    distinct = cells.unique()
+    if 2 * len(distinct) > len(cells):
+        return cells, np.arange(len(cells))
+    return distinct, cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+
+
+def _read_written(cells: pl.Series, style: Style) -> tuple[Floats, Codes, Factor]:
+    """Values, kinds and units of trimmed cells that are not plain numbers."""
+    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), Kind.TEXT, np.uint8)
+    units = Factor([], np.full(len(cells), -1, np.int32))
+    missing = cells.is_in(list(style.missing)).to_numpy()
+    if style.missing_values is None:
+        missing = missing | cells.str.contains(r"^[-+]?(?i:nan)$").to_numpy()
+    kinds[missing] = Kind.MISSING
+    short = cells.str.len_bytes().to_numpy() <= _LONGEST
+    if len(rows := np.flatnonzero(cells.str.contains("[0-9]").to_numpy() & short & ~missing)):
+        spelled = read_spelled(cells.gather(rows), style.mark)
+        values[rows], kinds[rows] = spelled.values, spelled.kinds
+        if spelled.units is not None and len(levels := spelled.units.unique().drop_nulls().sort()):
+            units.levels.extend(levels.to_list())
+            codes = spelled.units.cast(pl.Enum(levels)).to_physical().cast(pl.Int32)
+            units.codes[rows] = codes.fill_null(-1).to_numpy()
+    return values, kinds, units

@@ -1,0 +1,209 @@
+"""The role of each column of a base sample: what the options say, then what its cells show."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from wilks.errors import WilksError, listed, quoted
+from wilks.schemas.model import Ignored, Reason
+from wilks.schemas.options import FitOptions
+from wilks.tables.names import Names
+from wilks.tables.notation import usual_unit
+from wilks.tables.spelling import KNOWN_UNIT, Kind, unit_key
+from wilks.tables.survey import Survey
+from wilks.tables.table import Table
+
+_ENOUGH_ROWS = 20
+_ID_NAME = re.compile(
+    r"id|no|nr|nrcrt|index|idx|rownames?|row|rowid|rownum|rownumber|obs|s[lr]?no|uuid|unnamed\d+|indexlevel\d+|#|№"
+)
+_ENDS_IN_ID = re.compile(r".*(?:[\W_](?i:id)|[a-z0-9](?:ID|Id))\W*", re.DOTALL)
+
+
+def has_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(re.sub(r"[\s._:\-/]", "", name).casefold()) or _ENDS_IN_ID.fullmatch(name))
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """The roles that options give, under the table's own names. `surveyed` columns must be looked at."""
+
+    header: list[str]
+    unnamed: frozenset[str]
+    target: str | None
+    frequency: str | None
+    id_column: str | None
+    predictors: frozenset[str] | None
+    excluded: frozenset[str]
+    categorical: frozenset[str]
+    forced: list[str]
+    surveyed: tuple[str, ...]
+
+
+def assign(table: Table, options: FitOptions) -> Assigned:
+    names, header = Names(table.columns), table.columns
+    target, frequency, id_column = (
+        None if (name := getattr(options, option)) is None else names.named(name, option)
+        for option in ("target", "frequency", "id_column")
+    )
+    predictors = (
+        None if options.predictors is None else frozenset(names.all_named(options.predictors, "predictors"))
+    )
+    excluded = frozenset(names.all_named(options.exclude, "exclude"))
+    single = {"target": target, "frequency": frequency, "id_column": id_column}
+    for option, name in single.items():
+        others = [other for other, same in single.items() if same == name and other != option]
+        if name is not None and (others or (option != "id_column" and name in (predictors or ()))):
+            detail = f"{quoted(name)} is named both in {option} and in {(*others, 'predictors')[0]}. Give it one role."
+            raise WilksError("invalid_option", detail, column=name, option=option)
+    left_out = excluded if predictors is None else excluded | (set(header) - predictors)
+    surveyed = tuple(
+        name
+        for name in header
+        if name != target and (name not in left_out or name in (header[0], frequency) or has_id_name(name))
+    )
+    return Assigned(
+        header,
+        frozenset(header[j] for j in table.unnamed),
+        target,
+        frequency,
+        id_column,
+        predictors,
+        frozenset(left_out),
+        frozenset(names.all_named(options.categorical, "categorical")),
+        names.all_named(options.force, "force"),
+        surveyed,
+    )
+
+
+@dataclass
+class Roles:
+    """Predictors in the file's order, and the rest. `doubt` is a refusal that holds if the survey is whole."""
+
+    numeric: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    units: dict[str, str] = field(default_factory=dict)
+    ignored: list[Ignored] = field(default_factory=list)
+    id_column: str | None = None
+    doubt: WilksError | None = None
+
+
+class _Column:
+    """One column of a survey."""
+
+    def __init__(self, survey: Survey, j: int) -> None:
+        kinds = survey.kinds[j].tolist()
+        self.gaps = kinds[Kind.MISSING]
+        self.filled = sum(kinds) - self.gaps
+        units = survey.units.get(j)
+        self.unit = usual_unit(units) if units else None
+        self.words = (
+            kinds[Kind.DATE] + kinds[Kind.TEXT] + (units.total() if units and not _are_units(units) else 0)
+        )
+        self.numeric = 2 * self.words < self.filled
+        self.whole = self.numeric and bool(survey.whole[j])
+        self.dates = 2 * kinds[Kind.DATE] > self.filled or (self.whole and bool(survey.dates[j]))
+        self.distinct = survey.distinct_words(j)
+        self.least_step, self.greatest_step = survey.steps[:, j].tolist()
+        one_number = self.words == 0 and survey.low[j] == survey.high[j]
+        self.constant = one_number or (self.words == self.filled and self.distinct == 1)
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.whole and self.filled >= _ENOUGH_ROWS and self.least_step == self.greatest_step in (1, -1)
+
+
+def _are_units(counts: Counter[str]) -> bool:
+    """Whether the words after a column's numbers are units, unlike those of `1 Low` and `2 High`."""
+    by_key = Counter[str]()
+    for unit, count in counts.items():
+        by_key[unit_key(unit)] += count
+    return max(by_key.values()) > 0.8 * counts.total() or bool(
+        pl.Series(list(counts)).str.contains(KNOWN_UNIT).all()
+    )
+
+
+def numeric_places(assigned: Assigned, survey: Survey) -> list[int]:
+    """The surveyed columns whose cells may show the decimal mark."""
+    silent = assigned.categorical | assigned.excluded | {assigned.id_column}
+    return [
+        j
+        for j, name in enumerate(assigned.surveyed)
+        if name not in silent
+        and (2 * survey.kinds[j, Kind.DATE :].sum() < survey.kinds[j].sum() - survey.kinds[j, Kind.MISSING])
+    ]
+
+
+def find_roles(assigned: Assigned, survey: Survey) -> Roles:
+    columns = {name: _Column(survey, j) for j, name in enumerate(assigned.surveyed)}
+    first = next((name for name in assigned.header if name not in columns or columns[name].filled), None)
+    roles, ids = Roles(), []
+    for name in assigned.header:
+        if name in (assigned.target, assigned.frequency):
+            continue
+        column = columns.get(name)
+        identifier = _identifier(name, column, name == first, assigned) if column else None
+        if identifier and identifier[0] is not None:
+            ids.append((identifier[0], len(ids), name))
+        if why := _why_ignored(name, column, identifier and identifier[1], assigned):
+            roles.ignored.append(Ignored(column=name, reason=why[0], detail=why[1]))
+        elif column and column.numeric and name not in assigned.categorical:
+            roles.numeric.append(name)
+            if column.unit:
+                roles.units[name] = column.unit
+        else:
+            roles.text.append(name)
+    roles.id_column = assigned.id_column or (min(ids)[2] if ids else None)
+    undeclared = assigned.predictors is None and assigned.id_column is None
+    if undeclared and first in roles.numeric and len(roles.numeric + roles.text) > 1:
+        column = columns[first]
+        if column.whole and column.least_step >= 1 and column.greatest_step > 1 and not column.unit:
+            others = listed([name for name in roles.numeric + roles.text if name != first], 3)
+            roles.doubt = WilksError(
+                "ambiguous_input",
+                f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a sorted "
+                f"variable. If it is an id, name it in id_column; if not, list it in predictors with {others}.",
+                column=first,
+                option="id_column",
+            )
+    return roles
+
+
+def _identifier(name: str, column: _Column, first: bool, assigned: Assigned) -> tuple[int | None, str] | None:
+    """Why a column is an identifier, and its rank as the row id (least first), if it can be one."""
+    if not column.filled or (column.numeric and not column.whole):
+        return None
+    if first and name in assigned.unnamed:
+        return 1, "It is the first column and has no name."
+    # In capitals, NO is nitric oxide unless it runs like a row number.
+    if name not in assigned.unnamed and has_id_name(name) and (name != "NO" or column.least_step > 0):
+        return 0, "Its name is that of a row id."
+    if column.counts_rows:
+        return 2, "It counts the rows in steps of 1."
+    if column.dates:
+        return None, "It holds dates."
+    if not column.numeric and column.filled >= _ENOUGH_ROWS and column.distinct > 0.9 * column.words:
+        return 3, "Nearly all its values differ, as names and notes do."
+    return None
+
+
+def _why_ignored(
+    name: str, column: _Column | None, identifier: str | None, assigned: Assigned
+) -> tuple[Reason, str] | None:
+    wanted = name in (assigned.predictors or ()) or name in assigned.categorical or name in assigned.forced
+    if name == assigned.id_column and name not in (assigned.predictors or ()):
+        return "identifier", "id_column names it."
+    if identifier and not wanted:
+        return "identifier", f"{identifier} To use it all the same, list it in predictors."
+    if column is None or name in assigned.excluded:
+        return "excluded", "The options leave it out."
+    if not column.filled:
+        return "empty", "It has no values."
+    if name in assigned.unnamed and not wanted:
+        return "unnamed", "It has no name in the header. To use it, give it one."
+    # A constant column without gaps stays in the moments, since more rows may make it vary.
+    if column.constant and column.gaps:
+        return "constant", "All its values are equal."
+    return None
