@@ -1,0 +1,1 @@
+"""Models by id: SQL holds the truth, and memory a bounded cache."""
