@@ -38,7 +38,7 @@ class Settings(BaseSettings):
     max_moments_bytes: PositiveInt = 1_000 * MB
     max_json_depth: PositiveInt = 32
     max_fits: PositiveInt = 4
-    max_waiting: PositiveInt = 64
+    max_jobs: PositiveInt = 16
     max_idle_seconds: PositiveFloat = 60
 
     @property

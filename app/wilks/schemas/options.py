@@ -135,6 +135,10 @@ class FitOptions(DecisionOptions):
     """Of the folds and the sample."""
 
     @property
+    def tuned(self) -> bool:
+        return self.method == "regularized" and None in (self.pooling, self.shrinkage)
+
+    @property
     def by_f(self) -> bool:
         return self.f_enter is not None or self.f_remove is not None
 
@@ -217,7 +221,7 @@ def gather(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return options
 
 
-def parse(kind: type[S], values: Mapping[str, Any]) -> S:
+def parse(kind: type[S], values: Any) -> S:
     """Validates options, and refuses in words that do not echo the input."""
     try:
         return kind.model_validate(values)

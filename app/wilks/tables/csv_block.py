@@ -27,7 +27,7 @@ class CsvShape:
 
     @cached_property
     def header(self) -> bytes:
-        """Goes before each block. polars takes the width from the first line, and a compression from its start."""
+        """Starts each block: polars takes the width from the first line, and a compression from byte 0."""
         return self.delimiter.join(self.names).encode() + b"\n"
 
 
@@ -56,8 +56,8 @@ def parse_block(data: bytes, first_line: int, shape: CsvShape, hint: Hint) -> Bl
         remedy = "Add the missing cells" if cells < shape.width else "Quote any cell that holds the delimiter"
         raise WilksError(
             "malformed_table",
-            f"Line {line} has {cells} cell{'s' * (cells != 1)}, but the table has {shape.width} columns, read with "
-            f"the delimiter {shape.delimiter!r}. {remedy}, or remove the line.",
+            f"Line {line} has {cells} cell{'s' * (cells != 1)}, but the table has {shape.width} columns, "
+            f"read with the delimiter {shape.delimiter!r}. {remedy}, or remove the line.",
             line=line,
         )
     return FrameBlock(frame, lambda row: line_of(int(records[row])))

@@ -90,7 +90,7 @@ def _records(
 def _open_quote(line: int) -> WilksError:
     return WilksError(
         "malformed_table",
-        f'Line {line} has a quote (") that opens a cell and does not close at its end. Close it or remove it; '
-        "a quote inside a quoted cell is written twice.",
+        f'Line {line} has a quote (") that opens a cell and does not close at its end. Close it or '
+        "remove it; a quote inside a quoted cell is written twice.",
         line=line,
     )

@@ -78,7 +78,7 @@ def _is_phrase(cell: str) -> bool:
 
 
 def _under_a_caption(pair: Sequence[Row], wanted: Collection[str], full: int) -> bool:
-    """Whether the second row is a fuller header than the first, which is then something like `Date:, 2026`."""
+    """Whether the second row is a fuller header than the first, which is then like `Date:, 2026`."""
     if len(pair) < 2 or not pair[0].filled < min(pair[1].filled, full):
         return False
     return pair[1].matches(wanted) == len(wanted) and not any(map(NUMBER_LIKE.fullmatch, pair[1].cells))
@@ -103,8 +103,9 @@ def find_header(rows: Sequence[Row], options: ReadOptions, expected: Expected, s
     if options.header is None and _is_data(first, body, wanted):
         raise WilksError(
             "malformed_table",
-            f"Line {first.line} looks like data, not column names: {listed(first.cells, 6)}. If the table has no "
-            "header, say header=false, and its columns are V1, V2, …; if these are the names, say header=true.",
+            f"Line {first.line} looks like data, not column names: {listed(first.cells, 6)}. If the table "
+            "has no header, say header=false, and its columns are V1, V2, …; if these are the names, say "
+            "header=true.",
             line=first.line,
             option="header",
         )
@@ -140,5 +141,6 @@ def _is_data(first: Row, body: Sequence[Row], wanted: Collection[str]) -> bool:
 def no_table() -> WilksError:
     return WilksError(
         "malformed_table",
-        "There is no table in the request. Send a file with a header and rows, as the body or the form part 'file'.",
+        "There is no table in the request. Send a file with a header and rows, as the body or the form "
+        "part 'file'.",
     )

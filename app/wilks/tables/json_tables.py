@@ -131,7 +131,10 @@ def parse_json(text: str, settings: Settings, first_line: int = 1) -> Any:
             text[error.pos : error.pos + 10].lstrip("-").startswith(("NaN", "Infinity"))
             or "infinity" in error.msg
         ):
-            detail = f"Line {line} has NaN or an infinite number, which JSON does not allow. Write null for a missing value."
+            detail = (
+                f"Line {line} has NaN or an infinite number, which JSON does not allow. Write null for a "
+                "missing value."
+            )
             raise WilksError("invalid_value", detail, line) from None
         detail = f"The JSON is broken at line {line}, character {error.colno}: {error.msg}. Mend it there."
         raise WilksError("malformed_table", detail, line) from None

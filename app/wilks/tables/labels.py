@@ -90,9 +90,10 @@ def check_na(column: str, labels: Collection[str]) -> None:
     if 2 * sum(bool(_CODE.fullmatch(label)) for label in labels) > len(labels):
         raise WilksError(
             "ambiguous_input",
-            f"Column {quoted(column)} has NA among codes such as {listed(sorted(labels)[:3])}, so it may be a code "
-            "too, as for North America. Say missing_values=NA if it means missing, or missing_values= (empty) "
-            "if it is a code.",
+            f"Column {quoted(column)} has NA among codes such as {listed(sorted(labels)[:3])}, so it may be "
+            "a code too, as for North America. Say missing_values=NA if it means missing, or "
+            "missing_values= "
+            "(empty) if it is a code.",
             column=column,
             option="missing_values",
         )

@@ -76,7 +76,8 @@ class Names:
         if len(alike) > 1:
             raise WilksError(
                 "ambiguous_input",
-                f"{quoted(name)} could be any of {listed(self._columns[j] for j in alike)}. Spell it exactly.",
+                f"{quoted(name)} could be any of {listed(self._columns[j] for j in alike)}. Spell it "
+                "exactly.",
                 column=name,
             )
         return alike[0] if alike else None
@@ -111,8 +112,8 @@ class Names:
             absent = [name for name, there in zip(names, own, strict=True) if not there]
             raise WilksError(
                 "missing_columns",
-                f"The table lacks {listed(absent)}; its columns are {listed(self._columns)}. Add what it lacks, "
-                "or fit again with that in exclude. If the table has no header, say header=false.",
+                f"The table lacks {listed(absent)}; its columns are {listed(self._columns)}. Add what it "
+                "lacks, or fit again with that in exclude. If the table has no header, say header=false.",
                 column=absent[0],
             )
         return positions

@@ -30,11 +30,11 @@ def _refusing_damage(kind: str) -> Iterator[None]:
 
 
 def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, Cells]:
-    """A sheet's name and rows. By default, the first visible sheet that has a `wanted` name, else any cell."""
+    """A sheet's name and rows. By default, the first visible one with a `wanted` name, else any cell."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with _refusing_damage("workbook"):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if sheet is None:
             names = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         else:
@@ -71,7 +71,7 @@ def read_spss(data: bytes) -> tuple[list[str], Cells]:
             labels = metadata.variable_value_labels.get(name, {})
             # A scale with labelled ends only, such as 1 = never and 7 = always, stays a number.
             if labels and set(values) <= {*labels, None}:
-                values = list(map(labels.get, values))
+                values = [None if value is None else labels[value] for value in values]
             cells.append(values)
         return list(columns), list(map(list, zip(*cells, strict=True)))
 

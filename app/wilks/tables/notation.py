@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from wilks.errors import WilksError, quoted
 from wilks.tables.numbers import LARGEST, Numbers
-from wilks.tables.spelling import Kind
-from wilks.tables.table import Codes, Mark
+from wilks.tables.spelling import Kind, is_currency
+from wilks.tables.table import Codes, Mark, Mask
 
 
 def shown_mark(kinds: Codes) -> Mark | None:
@@ -23,15 +23,26 @@ def check_unambiguous(kinds: Codes, columns: Sequence[str], assumes_point: str) 
             column = columns[int((kinds[:, kind] > 0).argmax())]
             raise WilksError(
                 "ambiguous_input",
-                f"Column {quoted(column)} has numbers written like 1{sign}234, and no cell shows whether that is a "
-                "decimal or a thousand. Name the decimal mark: decimal=point or decimal=comma.",
+                f"Column {quoted(column)} has numbers written like 1{sign}234, and no cell shows whether "
+                "that is a decimal or a thousand. Name the decimal mark: decimal=point or decimal=comma.",
                 column=column,
                 option="decimal",
             )
 
 
-def usual_unit(counts: Counter[str]) -> str:
-    return min(counts, key=lambda unit: (-counts[unit], unit))
+def mostly_numbers(kinds: Codes) -> Mask:
+    """Which columns have more numbers than words, from their counts (k, len(Kind))."""
+    found: Mask = 2 * kinds[:, Kind.DATE :].sum(axis=1) < kinds.sum(axis=1) - kinds[:, Kind.MISSING]
+    return found
+
+
+def shared_unit(counts: Counter[str], kinds: Codes) -> str:
+    """A column's unit, from its counts of units and kinds, or "". One `12 months` among years is none."""
+    if not counts:
+        return ""
+    usual = min(counts, key=lambda unit: (-counts[unit], unit))
+    most = 2 * counts.total() > kinds.sum() - kinds[Kind.MISSING]
+    return usual if most or is_currency(usual) else ""
 
 
 def why_unreadable(numbers: Numbers, row: int, place: int, cell: str, unit: str | None) -> str:
@@ -43,7 +54,12 @@ def why_unreadable(numbers: Numbers, row: int, place: int, cell: str, unit: str 
     if kind >= Kind.DATE:
         return f"{quoted(cell)} is not a number. Correct it, or list it in missing_values."
     if not math.isnan(numbers.values[row, place]):
-        return f"{quoted(cell)} is not in the column's unit, {quoted(unit or '')}. Convert it."
+        usual = (
+            f"the column's unit, {quoted(unit)}"
+            if unit
+            else "plain digits, as the column's other numbers are"
+        )
+        return f"{quoted(cell)} is not in {usual}. Convert it."
     other = "comma" if kind == Kind.POINT else "point"
     return (
         f"{quoted(cell)} is not a number with a decimal {other}, as the file's others are. Write them alike."

@@ -56,7 +56,7 @@ def _block(batch: pa.RecordBatch, first: int) -> Block:
 
 
 def _flat(array: pa.Array) -> pa.Array:
-    """Whole numbers, doubles or text. A decimal goes through its digits, to become the double that CSV gives."""
+    """Whole numbers, doubles or text. A decimal goes through its digits, to give the double of CSV."""
     kind = array.type
     if pa.types.is_dictionary(kind):
         return _flat(array.dictionary_decode())

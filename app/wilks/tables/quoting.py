@@ -78,4 +78,4 @@ def single_spaced(data: bytes) -> bytes:
     keep = ~(blank & np.roll(blank, 1))
     codes, blank = codes[keep], blank[keep]
     newline = codes == _NEWLINE
-    return codes[~(blank & (np.roll(newline, 1) | np.roll(newline, -1)))].tobytes()
+    return bytes(codes[~(blank & (np.roll(newline, 1) | np.roll(newline, -1)))].data)

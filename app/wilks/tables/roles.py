@@ -4,14 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-import polars as pl
-
 from wilks.errors import WilksError, listed, quoted
 from wilks.schemas.model import Ignored, Reason
 from wilks.schemas.options import FitOptions
 from wilks.tables.names import Names
-from wilks.tables.notation import usual_unit
-from wilks.tables.spelling import KNOWN_UNIT, Kind, unit_key
+from wilks.tables.notation import mostly_numbers, shared_unit
+from wilks.tables.spelling import Kind, are_known_units, unit_key
 from wilks.tables.survey import Survey
 from wilks.tables.table import Table
 
@@ -56,7 +54,10 @@ def assign(table: Table, options: FitOptions) -> Assigned:
     for option, name in single.items():
         others = [other for other, same in single.items() if same == name and other != option]
         if name is not None and (others or (option != "id_column" and name in (predictors or ()))):
-            detail = f"{quoted(name)} is named both in {option} and in {(*others, 'predictors')[0]}. Give it one role."
+            detail = (
+                f"{quoted(name)} is named both in {option} and in {(*others, 'predictors')[0]}. Give it one "
+                "role."
+            )
             raise WilksError("invalid_option", detail, column=name, option=option)
     left_out = excluded if predictors is None else excluded | (set(header) - predictors)
     surveyed = tuple(
@@ -80,7 +81,7 @@ def assign(table: Table, options: FitOptions) -> Assigned:
 
 @dataclass
 class Roles:
-    """Predictors in the file's order, and the rest. `doubt` is a refusal that holds if the survey is whole."""
+    """Predictors in the file's order, and the rest. `doubt` is a refusal, if the survey is whole."""
 
     numeric: list[str] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
@@ -98,7 +99,7 @@ class _Column:
         self.gaps = kinds[Kind.MISSING]
         self.filled = sum(kinds) - self.gaps
         units = survey.units.get(j)
-        self.unit = usual_unit(units) if units else None
+        self.unit = shared_unit(units, survey.kinds[j]) if units else ""
         self.words = (
             kinds[Kind.DATE] + kinds[Kind.TEXT] + (units.total() if units and not _are_units(units) else 0)
         )
@@ -120,26 +121,21 @@ def _are_units(counts: Counter[str]) -> bool:
     by_key = Counter[str]()
     for unit, count in counts.items():
         by_key[unit_key(unit)] += count
-    return max(by_key.values()) > 0.8 * counts.total() or bool(
-        pl.Series(list(counts)).str.contains(KNOWN_UNIT).all()
-    )
+    return max(by_key.values()) > 0.8 * counts.total() or are_known_units(counts)
 
 
 def numeric_places(assigned: Assigned, survey: Survey) -> list[int]:
     """The surveyed columns whose cells may show the decimal mark."""
     silent = assigned.categorical | assigned.excluded | {assigned.id_column}
-    return [
-        j
-        for j, name in enumerate(assigned.surveyed)
-        if name not in silent
-        and (2 * survey.kinds[j, Kind.DATE :].sum() < survey.kinds[j].sum() - survey.kinds[j, Kind.MISSING])
-    ]
+    numeric = mostly_numbers(survey.kinds).tolist()
+    return [j for j, name in enumerate(assigned.surveyed) if numeric[j] and name not in silent]
 
 
 def find_roles(assigned: Assigned, survey: Survey) -> Roles:
     columns = {name: _Column(survey, j) for j, name in enumerate(assigned.surveyed)}
     first = next((name for name in assigned.header if name not in columns or columns[name].filled), None)
-    roles, ids = Roles(), []
+    roles = Roles()
+    ids: list[tuple[int, int, str]] = []
     for name in assigned.header:
         if name in (assigned.target, assigned.frequency):
             continue
@@ -163,8 +159,9 @@ def find_roles(assigned: Assigned, survey: Survey) -> Roles:
             others = listed([name for name in roles.numeric + roles.text if name != first], 3)
             roles.doubt = WilksError(
                 "ambiguous_input",
-                f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a sorted "
-                f"variable. If it is an id, name it in id_column; if not, list it in predictors with {others}.",
+                f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a "
+                "sorted variable. If it is an id, name it in id_column; if not, list it in predictors with "
+                f"{others}.",
                 column=first,
                 option="id_column",
             )

@@ -1,5 +1,6 @@
 """How people write numbers and dates, applied to text cells a whole series at a time."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -23,12 +24,13 @@ class Kind(IntEnum):
     TEXT = 8
 
 
-_CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|(?i:USD|EUR|GBP|CHF|RON|PLN|CZK|HUF|SEK|NOK|DKK|JPY|CNY|INR|CAD|AUD|BRL|Rs\.?|kr\.?))"
+_CODES = r"USD|EUR|GBP|CHF|RON|PLN|CZK|HUF|SEK|NOK|DKK|JPY|CNY|INR|CAD|AUD|BRL|Rs\.?|kr\.?"
+_CURRENCY = rf"(?:[A-Z]{{0,3}}\p{{Sc}}|(?i:{_CODES}))"
 _MEASURES = (
     "kg|g|mg|lbs?|oz|mm|cm|m|km|in|ft|mi|ml|mL|l|L|ms|s|sec|min|h|hrs?|y|yrs?|years?|months?|days?|"
     "mmHg|bpm|kcal|lei|zł|Kč|Ft|m2|m²|°[CF]?|[a-zµμ]+/[a-zA-Z]+[23²³]?"
 )
-KNOWN_UNIT = rf"^(?:{_CURRENCY}|{_MEASURES})$"
+_KNOWN_UNIT = rf"^(?:{_CURRENCY}|{_MEASURES})$"
 """Units that count even with no space before them. Other endings, as in 3rd or 4WD, make a word."""
 
 _SIGN = r"[-+−–]"
@@ -53,7 +55,8 @@ EITHER_POINT = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 _DAY, _YEAR, _WORD = "[0-3]?[0-9]", "[12][0-9]{3}", r"[^\s0-9.,/\-]{3,}\.?"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"[0-2]?[0-9]:[0-5][0-9](?::[0-6][0-9](?:[.,][0-9]+)?)?\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4}|[-+][0-9:]{2,5})?"
+_CLOCK = r"[0-2]?[0-9]:[0-5][0-9](?::[0-6][0-9](?:[.,][0-9]+)?)?"
+_TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4}|[-+][0-9:]{2,5})?"
 _DAYS = (
     rf"{_YEAR}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?){_DAY}\.?",
     rf"{_DAY}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?)(?:{_YEAR}|[0-9]{{2}})\.?",
@@ -62,7 +65,7 @@ _DAYS = (
     rf"{_DAY}-{_WORD}-[0-9]{{2}}",
     rf"{_WORD} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
     rf"{_MONTH}[ \-/](?:{_YEAR}|[0-9]{{2}})",
-    rf"(?:19|20)[0-9]{{2}}[-/](?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])[-/](?:19|20)[0-9]{{2}}",
+    r"(?:19|20)[0-9]{2}[-/](?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])[-/](?:19|20)[0-9]{2}",
     rf"{_YEAR}年{_DAY}月{_DAY}日",
 )
 _DATE = rf"^(?:(?:{_WORD},? )?(?:{'|'.join(_DAYS)})(?:(?:T|,? ){_TIME})?|{_TIME})$"
@@ -116,7 +119,7 @@ def _undress(cells: pl.Series) -> pl.DataFrame:
         & (pl.sum_horizontal(part("open", "sign", "inner").is_not_null()) <= 1)
         & (
             suffix.is_null()
-            | (prefix.is_null() & ((part("gap") != "") | (suffix == "%") | suffix.str.contains(KNOWN_UNIT)))
+            | (prefix.is_null() & ((part("gap") != "") | (suffix == "%") | suffix.str.contains(_KNOWN_UNIT)))
         )
     )
     minus = pl.when(bracketed | (sign != "+")).then(pl.lit("-")).otherwise(pl.lit(""))
@@ -138,3 +141,11 @@ def unit_key(unit: str) -> str:
     """What spellings of one unit share: `Years` and `year` are the same."""
     key = unit.casefold().rstrip(".")
     return key.removesuffix("s") if len(key) > 2 and "/" not in key else key
+
+
+def is_currency(unit: str) -> bool:
+    return bool(pl.Series([unit]).str.contains(f"^{_CURRENCY}$").item())
+
+
+def are_known_units(units: Iterable[str]) -> bool:
+    return bool(pl.Series(list(units)).str.contains(_KNOWN_UNIT).all())

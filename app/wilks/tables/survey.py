@@ -1,4 +1,4 @@
-"""What the cells of each column have been so far. Surveys of blocks merge, in order, into that of the table."""
+"""What the cells of each column have been so far. Surveys of blocks merge, in order, into the table's."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Survey:
         values = numbers.values
         k = values.shape[1]
         low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-        whole = ~(np.floor(values[:_FIRST_ROWS]) < values[:_FIRST_ROWS]).any(axis=0)
+        whole = np.count_nonzero(np.floor(values[:_FIRST_ROWS]) < values[:_FIRST_ROWS], axis=0) == 0
         ends, steps = np.full((2, k), np.nan), np.full((2, k), np.nan)
         dates = (low >= 1900_01_01) & (high <= 2100_12_31)
         for j in np.flatnonzero(whole & (low <= high)).tolist():

@@ -41,7 +41,7 @@ class Block(ABC):
 
     @abstractmethod
     def cells(self, columns: Sequence[int]) -> tuple[Floats, dict[int, pl.Series]]:
-        """The cells that are numbers already, NaN elsewhere; and by place in `columns`, those that are text."""
+        """The cells that are numbers already, NaN elsewhere; and by place in `columns`, the text cells."""
 
     @abstractmethod
     def text(self, column: int) -> list[str | None]:
@@ -69,7 +69,7 @@ class Hint:
 
 @dataclass(frozen=True)
 class Expected:
-    """What the reader is after. `names` help to find the header, and `layouts` name columns that have none."""
+    """What the reader is after. `names` help to find the header, and `layouts` stand in for one."""
 
     names: Sequence[str] = ()
     layouts: Sequence[Sequence[str]] = ()
@@ -90,3 +90,8 @@ class Table:
     assumes_point: str = "."
     unnamed: frozenset[int] = field(default_factory=frozenset)
     row_word: str = "Line"
+
+    def first_rows(self) -> Block | None:
+        """The head, else the first piece; None if there is neither."""
+        piece = self.head or next(self.pieces(Hint()), None)
+        return piece() if piece else None

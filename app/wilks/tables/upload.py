@@ -35,6 +35,7 @@ class Upload:
         self.arriving = arriving
         self.late_options = late_options
         self._derived: list[Upload] = []
+        self._failure: Exception | None = None
 
     def chunks(self) -> Iterator[bytes]:
         """All the bytes, from the first."""
@@ -80,15 +81,22 @@ class Upload:
     def _receive(self) -> bytes:
         if self.arriving is None:
             return b""
-        chunk = next(filter(None, self.arriving), b"")
-        self._file.seek(0, io.SEEK_END)
-        self._file.write(chunk)
+        if self._failure:  # What was cut short must never read as complete.
+            raise self._failure
+        try:
+            chunk = next(filter(None, self.arriving), b"")
+            self._file.seek(0, io.SEEK_END)
+            self._file.write(chunk)
+        except Exception as error:
+            self._failure = error
+            raise
         return chunk
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._failure = None
         with ExitStack() as closing:
             closing.enter_context(self._file)
             for derived in self._derived:
