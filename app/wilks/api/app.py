@@ -1,0 +1,63 @@
+"""The application factory."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+from starlette.middleware.cors import CORSMiddleware
+
+from wilks.api import problems, spec
+from wilks.api.access import Access, entries
+from wilks.api.calls import Gate, Shared
+from wilks.api.guard import Guard
+from wilks.api.metrics import Metrics
+from wilks.api.routes import aliases, analysis, inference, models, page, probes, report, scoring
+from wilks.services.service import open_registry
+from wilks.settings import Settings
+
+_SUMMARY = (
+    "Discriminant analysis: whether and how groups differ, which variables matter, and the class of new rows."
+)
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """The database opens when the app starts, not here."""
+    settings = settings or Settings()
+    metrics = Metrics()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with closing(open_registry(settings)) as registry:
+            app.state.shared = Shared(
+                settings, registry, metrics, Gate(settings, "max_fits"), Gate(settings, "max_jobs")
+            )
+            yield
+
+    app = FastAPIOffline(
+        title="wilks",
+        summary=_SUMMARY,
+        version=version("wilks"),
+        lifespan=lifespan,
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    # Routes are tried in order, and single rows are the most frequent call.
+    for routes in (scoring, models, analysis, report, aliases, inference, probes, page):
+        app.include_router(routes.router)
+    problems.install(app)
+    spec.complete(app)
+    app.add_middleware(Guard, Access(settings), metrics, settings.access_log)
+    if origins := entries(settings.cors_origins):
+        exposed = ["Location", "Retry-After", "X-Request-Id"]
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=exposed,
+        )
+    return app

@@ -1,0 +1,144 @@
+"""How a route reaches the service: who calls, in which thread, and how many at a time."""
+
+import asyncio
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from threading import Event
+from typing import Annotated, Any, Literal, TypeVar
+
+import anyio.to_thread
+from fastapi import Depends, Path, Request, Response
+from pydantic import BaseModel
+from pydantic_core import to_json
+from python_multipart.multipart import parse_options_header
+
+from wilks.api.body import Body, Pipe
+from wilks.api.forms import charset_of, form_upload
+from wilks.api.metrics import Metrics
+from wilks.errors import WilksError, over_limit
+from wilks.registry.registry import Registry
+from wilks.services import work
+from wilks.services.fitted import Fitted
+from wilks.services.service import Service
+from wilks.settings import Settings
+from wilks.tables.json_tables import parse_json
+from wilks.tables.upload import Upload, spool
+
+T = TypeVar("T")
+
+_WAIT_SECONDS = 2
+_INLINE_BYTES = 8_000
+
+Reference = Annotated[str, Path(alias="id", description="A model's id, or an alias.")]
+
+
+class Gate:
+    """Lets as many jobs run as the setting `limit` allows. Others wait briefly, and are then refused."""
+
+    def __init__(self, settings: Settings, limit: Literal["max_fits", "max_jobs"]) -> None:
+        self._limit, self._most = limit, getattr(settings, limit)
+        self._slots = asyncio.Semaphore(self._most)
+        self._threads = anyio.CapacityLimiter(self._most)
+
+    async def run(self, job: Callable[[], T]) -> T:
+        """In a thread."""
+        try:
+            async with asyncio.timeout(_WAIT_SECONDS):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise over_limit(
+                "The number of jobs at once", self._limit, self._most, "Try again soon.", "busy"
+            ) from None
+        try:
+            return await anyio.to_thread.run_sync(job, limiter=self._threads)
+        finally:
+            self._slots.release()
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all the requests of one process share."""
+
+    settings: Settings
+    registry: Registry[Fitted]
+    metrics: Metrics
+    fits: Gate
+    jobs: Gate
+
+
+class Call:
+    """One request, with the service as its caller sees it."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.shared: Shared = request.app.state.shared
+        self.service = Service(self.shared.registry, self.shared.settings, request.scope["owner"])
+
+    async def model(self, reference: str) -> Fitted:
+        return self.service.peek(reference) or await anyio.to_thread.run_sync(self.service.get, reference)
+
+    async def part(self, reference: str, make: Callable[[Fitted], BaseModel]) -> Response:
+        """Something of a model as JSON, made in a thread."""
+        return await self.shared.jobs.run(lambda: as_json(make(self.service.get(reference))))
+
+    async def json(self, limit: str = "max_json_bytes") -> Callable[[], Any]:
+        """Reads the body, and gives the function that parses it, for a thread to call."""
+        settings = self.shared.settings
+        data = await Body(self.request, settings, limit).read_all()
+
+        def parsed() -> Any:
+            try:
+                return parse_json(data.decode("utf-8-sig"), settings)
+            except UnicodeDecodeError:
+                raise WilksError("undecodable_text", "The body is not UTF-8. Send JSON in UTF-8.") from None
+
+        return parsed
+
+    async def with_upload(self, gate: Gate, job: Callable[[Upload], T], light: bool = False) -> T:
+        """Runs `job` in a thread as the body arrives. If it is `light`, a few JSON rows skip the thread."""
+        body = Body(self.request, self.shared.settings)
+        await body.read_start()
+        if (
+            light
+            and body.complete
+            and len(body.start) <= _INLINE_BYTES
+            and body.start.startswith((b"{", b"["))
+        ):
+            with self._upload([body.start], body.start) as upload:
+                return job(upload)
+        pipe, abandoned = Pipe(body.start), Event()
+        whole = body.start if body.complete else None
+
+        def run() -> T:
+            work.abandoned.set(abandoned)
+            with self._upload(pipe, whole) as upload:
+                return job(upload)
+
+        pump = asyncio.create_task(body.pump(pipe, abandoned))
+        try:
+            return await gate.run(run)
+        finally:
+            pump.cancel()
+
+    def _upload(self, chunks: Iterable[bytes], whole: bytes | None) -> Upload:
+        request = self.request
+        options = request.query_params.multi_items() if request.scope["query_string"] else []
+        kind, parameters = parse_options_header(request.headers.get("content-type"))
+        if kind.lower() == b"multipart/form-data":
+            return form_upload(chunks, parameters.get(b"boundary", b""), options)
+        if whole is not None:
+            return Upload(io.BytesIO(whole), options, charset_of(parameters))
+        return Upload(spool(), options, charset_of(parameters), iter(chunks))
+
+
+async def _call(request: Request) -> Call:
+    return Call(request)
+
+
+Caller = Annotated[Call, Depends(_call)]
+
+
+def as_json(content: BaseModel, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    """For a thread to call: FastAPI would write a large reply on the event loop."""
+    return Response(to_json(content), status, headers, "application/json")

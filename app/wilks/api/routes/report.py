@@ -1,0 +1,5 @@
+"""The report and its plots."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

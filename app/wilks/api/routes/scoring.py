@@ -1,0 +1,58 @@
+"""Applying a model to rows."""
+
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+
+from wilks.api.calls import Call, Caller, Reference, as_json
+from wilks.api.problems import BODY_REFUSALS, declared
+from wilks.api.spec import LABELLED, UNLABELLED, takes_table
+from wilks.schemas.accuracy import Evaluation
+from wilks.schemas.classification import Classification
+from wilks.schemas.options import ClassifyOptions, EvaluateOptions
+from wilks.services.replies import Reply
+
+_WHOLE_BYTES = 2_000_000
+
+router = APIRouter(prefix="/v1/models/{id}", tags=["classification"], responses=declared(404, *BODY_REFUSALS))
+
+
+@router.post(
+    "/classify",
+    response_model=Classification,
+    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
+    openapi_extra=takes_table(ClassifyOptions, UNLABELLED),
+)
+async def classify(request: Request, reference: Reference) -> Response:
+    """The class and the probabilities of each row, as JSON or, with `Accept: text/csv`, as a table."""
+    call = Call(request)
+    model = await call.model(reference)
+    accepted = request.headers.get("accept", "")
+    wants_csv = "text/csv" in accepted.partition("application/json")[0]
+    reply = await call.with_upload(
+        call.shared.jobs,
+        lambda upload: call.service.classify(model, upload, "csv" if wants_csv else "json"),
+        model.light,
+    )
+    if reply.size <= _WHOLE_BYTES:
+        with reply:
+            return Response(b"".join(reply), media_type=reply.media_type)
+    # With its length declared, a reply that breaks off cannot pass for complete.
+    return StreamingResponse(
+        _chunks(reply), headers={"Content-Length": str(reply.size)}, media_type=reply.media_type
+    )
+
+
+def _chunks(reply: Reply) -> Iterator[bytes]:
+    with reply:
+        yield from reply
+
+
+@router.post("/evaluate", response_model=Evaluation, openapi_extra=takes_table(EvaluateOptions, LABELLED))
+async def evaluate(call: Caller, reference: Reference) -> Response:
+    """The model's accuracy on labelled rows, and the rows that it gets wrong."""
+    model = await call.model(reference)
+    return await call.with_upload(
+        call.shared.jobs, lambda upload: as_json(call.service.evaluate(model, upload))
+    )

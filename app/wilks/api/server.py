@@ -1,0 +1,63 @@
+"""Starting the service."""
+
+import logging
+import logging.config
+import os
+import secrets
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+import uvicorn
+
+from wilks.api import logs
+from wilks.api.access import Access, is_loopback
+from wilks.api.metrics import SHARED_FOLDER
+from wilks.errors import WilksError
+from wilks.registry.database import Database, in_memory
+from wilks.services.service import LOCAL_OWNER
+from wilks.settings import Settings
+
+log = logging.getLogger("wilks")
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    """Runs until a signal. Workers read their settings from the environment, so changes go there."""
+    settings = Settings()
+    Database(settings.database).close()  # A bad address fails here, in one line, and not in each worker.
+    if workers > 1 and in_memory(settings.database):
+        detail = (
+            "Several workers cannot share a database in memory. Use one worker, or set WILKS_DATABASE_URL "
+            "to a file."
+        )
+        raise WilksError("invalid_setting", detail)
+    logging.config.dictConfig(logs.CONFIGURATION)
+    if not (Access(settings).has_keys or settings.open or is_loopback(host)):
+        path = settings.data_dir / "api-key"
+        os.environ["WILKS_API_KEYS"] = f"{LOCAL_OWNER}:{_kept_key(path)}"
+        log.warning("The service is open to a network, so requests need a key. To see it, run: cat %s", path)
+    with ExitStack() as stack:
+        if workers > 1:
+            os.environ[SHARED_FOLDER] = stack.enter_context(TemporaryDirectory(prefix="wilks-metrics-"))
+        uvicorn.run(
+            "wilks.api.app:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=logs.CONFIGURATION,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            ws="none",
+        )
+
+
+def _kept_key(path: Path) -> str:
+    """The key in this private file, made on first use. A link puts it there whole, or not at all."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            print(secrets.token_urlsafe(32), file=draft, flush=True)
+            os.link(draft.name, path)
+    return path.read_text().strip()
