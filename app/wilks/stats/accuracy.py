@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from wilks.stats.arrays import Floats, Indices, Mask
 from wilks.stats.decision import Posterior
@@ -41,7 +42,7 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class Roc:
-    """Distinct `log_odds`, falling; the positive (`hits`) and other rows (`alarms`) among the first 0, 1, …"""
+    """Distinct `log_odds`, falling; the positive (`hits`) and other rows (`alarms`) in the first 0, 1, …"""
 
     log_odds: Floats
     hits: Floats
@@ -65,7 +66,7 @@ class Roc:
 
     def at(self, probability: float) -> tuple[float, float]:
         """Hits and alarms when a row is called positive from this probability up."""
-        count = np.searchsorted(-self.log_odds, -round(np.log(probability / (1 - probability)), 10), "right")
+        count = np.searchsorted(-self.log_odds, -np.round(special.logit(probability), 10), "right")
         return float(self.hits[count]), float(self.alarms[count])
 
     def curve(self, most: int) -> Floats:
@@ -77,8 +78,9 @@ class Roc:
 
 
 def kappa(confusion: Floats) -> float | None:
-    """Cohen's kappa; None where chance agreement is already complete."""
-    n = confusion.sum()
+    """Cohen's kappa; None where there are no rows, or chance agreement is already complete."""
+    if not (n := confusion.sum()):
+        return None
     chance = (confusion.sum(axis=0) / n) @ (confusion.sum(axis=1) / n)
     return float((np.trace(confusion) / n - chance) / (1 - chance)) if chance < 1 else None
 

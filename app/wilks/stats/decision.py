@@ -32,15 +32,18 @@ class Stakes:
         return np.log(self.priors)
 
     def posterior(self, distances: Floats, log_determinants: Floats) -> Posterior:
-        """Bayes' rule for Gaussian groups. The log determinants are by group (q) or by row too (n, q)."""
+        """Bayes' rule for Gaussian groups. The log determinants are by group (q) or by row too (n, q).
+
+        Leading axes, as for several rules at once, are carried through here and in `choose`.
+        """
         scores = (distances + log_determinants) * -0.5 + self.log_priors
-        best = scores.max(axis=1, keepdims=True)
+        best = scores.max(axis=-1, keepdims=True)
         if np.isinf(best).any():  # A rule that can describe no group answers with the priors.
             scores = np.where(np.isinf(best), self.log_priors, scores)
-            best = scores.max(axis=1, keepdims=True)
+            best = scores.max(axis=-1, keepdims=True)
         scores -= best
         weights = np.exp(scores)
-        return Posterior(scores, weights / weights.sum(axis=1, keepdims=True))
+        return Posterior(scores, weights / weights.sum(axis=-1, keepdims=True))
 
     def choose(self, posterior: Posterior) -> Indices:
         """The group of least expected cost for each row; a tie goes to the first."""
@@ -48,8 +51,8 @@ class Stakes:
             best = posterior.scores >= -_TIE
         else:
             expected = posterior.probabilities @ self.costs
-            best = expected <= expected.min(axis=1, keepdims=True) * (1 + _TIE)
-        chosen: Indices = best.argmax(axis=1)
+            best = expected <= expected.min(axis=-1, keepdims=True) * (1 + _TIE)
+        chosen: Indices = best.argmax(axis=-1)
         return chosen
 
 

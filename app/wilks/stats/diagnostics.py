@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from wilks.stats.arrays import Floats
+from wilks.stats.arrays import Floats, squared_gaps
 from wilks.stats.canonical import Canonical
 from wilks.stats.elimination import eliminate
 from wilks.stats.moments import Moments
@@ -62,7 +61,7 @@ def box_m(moments: Moments) -> BoxM:
 
 def squared_distances(canonical: Canonical) -> Floats:
     """Mahalanobis D² between the centres (q, q). The canonical axes span them, so it is Euclidean there."""
-    return cdist(canonical.centroids, canonical.centroids, "sqeuclidean")
+    return squared_gaps(canonical.centroids, canonical.centroids)
 
 
 def pairwise_test(scatter: Scatter, first: int, second: int, squared_distance: float) -> FTest:

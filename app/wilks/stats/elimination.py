@@ -24,11 +24,11 @@ class Elimination:
     @property
     def residuals(self) -> Floats:
         """The scatter that each kept variable has left, given those kept before it."""
-        return np.diag(self.factor) ** 2
+        return self.factor.diagonal() ** 2
 
     @property
     def log_determinant(self) -> float:
-        return 2 * float(np.log(np.diag(self.factor)).sum())
+        return 2 * float(np.log(self.factor.diagonal()).sum())
 
     def whitening(self) -> Floats:
         """L⁻¹, which takes a vector with this covariance to one with the identity."""

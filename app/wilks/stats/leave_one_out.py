@@ -21,31 +21,36 @@ def leave_one_out(
     rows = np.arange(len(x))
     sizes = counts[groups]
     c = np.divide(sizes, sizes - 1, out=np.zeros(len(x)), where=sizes > 1)
-    log_determinants = np.zeros_like(distances)
+    log_determinants = np.empty_like(distances)
+    log_determinants[:] = rule.log_determinants
     if rule.shared:
         distances = _linear(rule, counts, x, groups, distances, c)
         lost = sizes == 1
     else:
+        squares: Floats
         if rule.whitening.ndim == 2:
-            squares = ((x - rule.centre - rule.means[groups]) * rule.whitening[groups]) ** 2
+            deviations = (x - rule.centre).T
+            deviations -= rule.means.T.take(groups, axis=1)
+            deviations *= rule.whitening.T.take(groups, axis=1)
+            squares = np.square(deviations, out=deviations).T
         else:
             squares = distances[rows, groups][:, None]
         # Naive Bayes is the quadratic rule in each variable by itself.
-        left = 1 - (c / (sizes - 1))[:, None] * squares
+        df = np.maximum(sizes - 1, 1)
+        left = 1 - (c / df)[:, None] * squares
         lost = (left < TOLERANCE).any(axis=1) | (sizes <= 2)
         left[lost] = 1
-        rescale = np.where(lost, 1, (sizes - 2) / (sizes - 1))
+        rescale = np.where(lost, 1, (df - 1) / df)
         distances = distances.copy(order="K")
         distances[rows, groups] = rescale * c**2 * (squares / left).sum(axis=1)
-        log_determinants += rule.log_determinants
-        log_determinants[rows, groups] += np.log(left).sum(axis=1) - x.shape[1] * np.log(rescale)
+        log_determinants[rows, groups] += np.log(left, out=left).sum(axis=1) - x.shape[1] * np.log(rescale)
     log_determinants[rows[lost], groups[lost]] = np.inf
     return distances, log_determinants
 
 
 def _linear(rule: Rule, counts: Floats, x: Floats, groups: Indices, distances: Floats, c: Floats) -> Floats:
     rows = np.arange(len(x))
-    df = counts.sum() - len(counts)
+    df = max(counts.sum() - np.count_nonzero(counts), 1)
     means = rule.means @ rule.whitening[0].T
     lengths = (means**2).sum(axis=1)
     apart = lengths + lengths[:, None] - 2 * means @ means.T

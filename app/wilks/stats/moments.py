@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wilks.stats.arrays import Floats, Indices
+from wilks.stats.arrays import Floats, Indices, sort_by, take_rows
 
 
 @dataclass(frozen=True)
@@ -24,22 +24,23 @@ class Moments:
     @classmethod
     def of(cls, x: Floats, groups: Indices, q: int, weights: Floats | None = None) -> "Moments":
         """The moments of rows `x` (n, m), each in one of `q` groups and standing for `weights` rows."""
-        n, m = x.shape
-        origin = x[0].copy() if n else np.zeros(m)
+        m = x.shape[1]
+        counts = np.bincount(groups, weights, q).astype(float)
+        origin = x[0].copy() if len(x) else np.zeros(m)
         means, scatter = np.zeros((q, m)), np.zeros((q, m, m))
-        order = np.argsort(groups.astype(np.min_scalar_type(q)), kind="stable")
-        sizes = np.bincount(groups, minlength=q)
-        ends = np.cumsum(sizes)
-        for k in np.flatnonzero(sizes):
-            rows = order[ends[k] - sizes[k] : ends[k]]
-            centred = x.T.take(rows, axis=1)
-            centred -= origin[:, None]
-            means[k] = centred.mean(axis=1) if weights is None else np.average(centred, 1, weights[rows])
-            centred -= means[k][:, None]
+        order, runs = sort_by(groups, q)
+        # numpy sums pairwise only along the axis that is contiguous.
+        x = np.asfortranarray(x)
+        for k in np.flatnonzero(counts).tolist():
+            rows = order[runs[k]]
+            centred = take_rows(x, rows)
+            centred -= origin
+            means[k] = (centred if weights is None else centred * weights[rows, None]).sum(axis=0) / counts[k]
+            centred -= means[k]
             if weights is not None:
-                centred *= np.sqrt(weights[rows])
-            np.matmul(centred, centred.T, out=scatter[k])
-        return cls(np.bincount(groups, weights, q).astype(float), origin, means, scatter)
+                centred *= np.sqrt(weights[rows, None])
+            np.matmul(centred.T, centred, out=scatter[k])
+        return cls(counts, origin, means, scatter)
 
     def centred(self) -> "Moments":
         """The same moments about the overall mean, so that the origin gives away no row."""
@@ -69,6 +70,8 @@ class Moments:
 def merge(parts: Sequence[Moments]) -> Moments:
     """The moments of all the parts' rows together (Chan, Golub and LeVeque's update)."""
     parts = [part for part in parts if part.counts.any()] or parts
+    if len(parts) == 1:
+        return parts[0]
     origin = parts[0].origin
     counts = np.stack([part.counts for part in parts], axis=1)[:, :, None]
     centres = np.stack([part.means + (part.origin - origin) for part in parts], axis=1)

@@ -80,7 +80,7 @@ class Rule:
         return own[:, None] * whitened if own.ndim == 1 else own.T @ whitened
 
     def distances(self, x: Floats) -> Distances:
-        """From rows (n, m) to each group. Rows run along the last axis inside, which numpy reduces fastest."""
+        """From rows (n, m) to each group. Inside, rows run along the last axis, where numpy is fastest."""
         centred = (x - self.centre).T
         if self.shared:
             slopes, constants = self._linear_terms

@@ -2,8 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -38,7 +36,7 @@ class RaoTest(FTest):
 
 
 def rao(log_lambda: float, m: int, between: int, within: int) -> RaoTest:
-    """Rao's F for a Wilks' Λ of `m` variables, on `between` (q − 1) and `within` (n − q) degrees of freedom."""
+    """Rao's F for a Λ of `m` variables, on `between` (q − 1) and `within` (n − q) degrees of freedom."""
     df1 = m * between
     spread = m**2 + between**2 - 5
     a = within - (m - between + 1) / 2
@@ -69,17 +67,38 @@ def log_p_values(tests: list[FTest]) -> Floats:
     f, df1, df2 = np.array([(test.f, test.df1, test.df2) for test in tests], float).reshape(-1, 3).T
     tails = special.fdtrc(df1, df2, f)
     logs: Floats = np.log(np.maximum(tails, _SMALLEST_TAIL))
-    if (far := tails < _SMALLEST_TAIL).any():
-        with np.errstate(all="ignore"):
-            logs[far] = _f_distribution()(dfn=df1[far], dfd=df2[far]).logccdf(f[far], method="quadrature")
+    for i in np.flatnonzero(tails < _SMALLEST_TAIL).tolist():
+        logs[i] = _log_far_tail(float(f[i]), float(df2[i]) / 2, float(df1[i]) / 2)
     return logs
 
 
-@cache
-def _f_distribution() -> Any:
-    from scipy import stats  # Half a second to import, and only far tails need it.
+def _log_far_tail(f: float, a: float, b: float) -> float:
+    """ln P(F > f) on 2b and 2a degrees of freedom, where that is very small.
 
-    return stats.make_distribution(stats.f)
+    The tail is the incomplete beta function at x = a/(a + bf), which by DLMF 8.17.8 and 15.8.1 is
+    x^a·(1 − x)^(b − 1)/(a·B(a, b)) times the hypergeometric series ₂F₁(1, 1 − b; a + 1; −a/(bf)).
+    """
+    if math.isinf(f):
+        return -math.inf
+    odds = a / b / f
+    # The series may diverge in the end, but in a far tail its terms fall under the rounding long before.
+    series, term, j = 1.0, 1.0, 1
+    while abs(term) > 1e-17 * series:
+        term *= (b - j) / (a + j) * odds
+        series += term
+        j += 1
+    # ln(x^a·(1 − x)^b/B(a, b)) by Stirling's formula, whose large terms then cancel on paper.
+    kernel = b * math.log(f) - (a + b) * math.log1p(b / (a + b) * (f - 1))
+    kernel += math.log(a * b / (a + b) / math.tau) / 2
+    kernel += _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
+    return kernel + math.log((1 + odds) * series / a)
+
+
+def _stirling_error(z: float) -> float:
+    """ln Γ(z) less Stirling's approximation of it."""
+    if z > 100:
+        return 1 / (12 * z) - 1 / (360 * z**3)
+    return math.lgamma(z) - (z - 0.5) * math.log(z) + z - math.log(math.tau) / 2
 
 
 def chi_square_p(chi_square: float, df: float) -> float:

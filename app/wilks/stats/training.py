@@ -47,8 +47,9 @@ def choose_variables(scatter: Scatter, recipe: Recipe, strict: bool = True) -> C
     if search and search.direction != "backward":
         columns = [variables[varies[variables]] for variables in recipe.columns]
         kept, steps = select(scatter, columns, search, strict)
-        entered = [c for c in columns if np.isin(c, kept).any()] if any(len(c) > 1 for c in columns) else []
-        return Choice(kept, np.setdiff1d(np.concatenate([kept, *entered]), kept), steps)
+        entered = {step.column: step.action == "enter" for step in steps}
+        offered = [columns[column] for column, is_in in entered.items() if is_in]
+        return Choice(kept, np.setdiff1d(np.concatenate([kept, *offered]), kept), steps)
     if len(candidates) > scatter.n - scatter.q:
         if not search and recipe.method in ("regularized", "naive_bayes") and scatter.n > scatter.q:
             return Choice(rank.varying_within(scatter, candidates, strict), candidates[:0], [], wide=True)

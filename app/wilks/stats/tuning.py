@@ -1,15 +1,15 @@
 """Friedman's two parameters, chosen on a grid by cross-validation."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 
 import numpy as np
 from scipy.linalg import lapack
 
-from wilks.stats.arrays import Floats, Indices
+from wilks.stats.arrays import Floats, Indices, squared_gaps
 from wilks.stats.decision import Stakes
 from wilks.stats.elimination import TOLERANCE
-from wilks.stats.folds import FOLDS, Folds
+from wilks.stats.folds import FOLDS, Folds, joined
 from wilks.stats.moments import Moments
 from wilks.stats.rules import Method, pooled_towards
 from wilks.stats.scatter import Scatter
@@ -37,9 +37,11 @@ def tune(folds: Folds, recipe: Recipe, stakes: Stakes) -> list[list[Method]]:
         kept = choose_variables(Scatter.of(moments), recipe, strict=False).kept
         if not len(kept):
             continue
-        x, groups = (np.concatenate([held[fold][part] for fold in dict.fromkeys((a, b))]) for part in (0, 1))
+        x, groups = joined([held[fold] for fold in dict.fromkeys((a, b))])
         path = regularized_path(moments.take(kept), x[:, kept], poolings, shrinkages)
-        each = np.array([_losses(stakes, *point, groups) for point in path])
+        each = np.concatenate(
+            [_losses(stakes, list(islice(path, len(shrinkages))), groups) for _ in poolings]
+        )
         split = len(held[a][1])
         losses[FOLDS if a == b else b] += each[:, :, :split].sum(axis=2)
         losses[a] += each[:, :, split:].sum(axis=2)
@@ -49,25 +51,25 @@ def tune(folds: Folds, recipe: Recipe, stakes: Stakes) -> list[list[Method]]:
 def _held_rows(folds: Folds) -> dict[int, tuple[Floats, Indices]]:
     """The rows that score the grid: evenly spaced ones, where a fold has more than are needed."""
     sizes = sum((np.bincount(fold, minlength=FOLDS) for _, _, fold in folds), np.zeros(FOLDS, int))
-    held = {}
-    for fold in np.flatnonzero(sizes).tolist():
-        step, seen = -(-int(sizes[fold]) // _ROWS_PER_FOLD), 0
-        parts = []
-        for x, groups, dealt in folds:
+    steps, seen = -(-sizes // _ROWS_PER_FOLD), np.zeros(FOLDS, int)
+    pieces: dict[int, list[tuple[Floats, Indices]]] = {fold: [] for fold in np.flatnonzero(sizes).tolist()}
+    for x, groups, dealt in folds:
+        for fold, own in pieces.items():
             rows = np.flatnonzero(dealt == fold)
-            parts.append((x[rows[-seen % step :: step]], groups[rows[-seen % step :: step]]))
-            seen += len(rows)
-        held[fold] = (np.concatenate([x for x, _ in parts]), np.concatenate([groups for _, groups in parts]))
-    return held
+            spaced = rows[-seen[fold] % steps[fold] :: steps[fold]]
+            own.append((x[spaced], groups[spaced]))
+            seen[fold] += len(rows)
+    return {fold: joined(own) for fold, own in pieces.items()}
 
 
-def _losses(stakes: Stakes, distances: Floats, log_determinants: Floats, groups: Indices) -> Floats:
-    """Each row's cost and log loss (2, n)."""
-    posterior = stakes.posterior(distances, log_determinants)
+def _losses(stakes: Stakes, points: list[tuple[Floats, Floats]], groups: Indices) -> Floats:
+    """Each row's cost and log loss (points, 2, n) at some points of the path."""
+    distances = np.array([distances.T for distances, _ in points]).transpose(0, 2, 1)
+    posterior = stakes.posterior(distances, np.array([logs for _, logs in points])[:, None])
     chosen = stakes.choose(posterior)
     cost = chosen != groups if stakes.costs is None else stakes.costs[groups, chosen]
-    own = posterior.probabilities[np.arange(len(groups)), groups]
-    return np.array([cost, -np.log(np.maximum(own, np.exp(_WORST_LOG)))])
+    own = posterior.probabilities[:, np.arange(len(groups)), groups]
+    return np.stack([cost, -np.log(np.maximum(own, np.exp(_WORST_LOG)))], axis=1)
 
 
 def regularized_path(
@@ -80,14 +82,14 @@ def regularized_path(
     scatter = Scatter.of(moments)
     m, within, scale = scatter.m, scatter.n - scatter.q, scatter.pooled_deviations
     own = moments.scatter / scale / scale[:, None]
-    deviations = ((x - moments.origin) / scale)[None] - (moments.means / scale)[:, None]
-    outside = np.zeros(deviations.shape[:2])
+    rows, means = (x - moments.origin) / scale, moments.means / scale
+    outside: Floats = np.zeros((len(means), len(x)))
     if m > within:
         # All the scatter lies in the span of SSW. Outside it every eigenvalue is 0, and lengths suffice.
         basis = _span(own.sum(axis=0))
-        outside = (deviations**2).sum(axis=2)
-        own, deviations = basis.T @ own @ basis, deviations @ basis
-        outside = np.maximum(outside - (deviations**2).sum(axis=2), 0)
+        outside = squared_gaps(means, rows)
+        own, rows, means = basis.T @ own @ basis, rows @ basis, means @ basis
+        outside = np.maximum(outside - squared_gaps(means, rows), 0)
     ssw, rest = own.sum(axis=0), m - own.shape[1]
     gamma = np.array(shrinkages)
     for pooling in poolings:
@@ -99,11 +101,11 @@ def regularized_path(
                 spectrum = np.linalg.eigh(pooled_towards(own[k], moments.counts[k] - 1, ssw, within, pooling))
             values, vectors = spectrum
             floor = gamma * values.sum() / m
-            shrunk = np.outer(1 - gamma, values) + floor[:, None]
+            shrunk = (1 - gamma[:, None]) * values + floor[:, None]
             regular = (floor if rest else shrunk[:, 0]) > TOLERANCE * max(values[-1], TOLERANCE)
             shrunk, floor = shrunk[regular], floor[regular] if rest else np.ones(regular.sum())
-            squares = (deviations[k] @ vectors) ** 2
-            distances[regular, k] = (1 / shrunk) @ squares.T + np.outer(1 / floor, outside[k])
+            squares = np.square((rows - means[k]) @ vectors)
+            distances[regular, k] = (1 / shrunk) @ squares.T + outside[k] / floor[:, None]
             log_determinants[regular, k] = np.log(shrunk).sum(axis=1) + rest * np.log(floor)
         yield from zip(distances.transpose(0, 2, 1), log_determinants, strict=True)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from wilks.stats.accuracy import Outcomes
-from wilks.stats.arrays import Floats, Indices
+from wilks.stats.arrays import Floats, Indices, take_rows
 from wilks.stats.decision import Stakes
 from wilks.stats.folds import FOLDS, Batches, Folds
 from wilks.stats.leave_one_out import leave_one_out
@@ -35,8 +37,8 @@ def cross_validate(folds: Folds, recipe: Recipe, methods: Sequence[Method], stak
     outcomes = Outcomes(len(stakes.priors))
     for x, groups, dealt in folds:
         for fold, (kept, rule) in enumerate(rules):
-            if (inside := dealt == fold).any():
-                distances = rule.distances(x.T.compress(inside, axis=1)[kept].T)
+            if len(inside := np.flatnonzero(dealt == fold)):
+                distances = rule.distances(take_rows(x[:, kept], inside))
                 _record(outcomes, groups[inside], stakes, distances.differs, rule.log_determinants)
     return outcomes
 
