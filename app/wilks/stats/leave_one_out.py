@@ -4,7 +4,8 @@ Without a row x of group k, with u = x − g_k and c = n_k/(n_k − 1), the grou
 centre moves to x − c·u. The Sherman-Morrison formula gives the new distances from the old ones.
 
 Where the refit would have no covariance for the row's own group (it was the only row, or the rest are
-singular), that group gets probability 0.
+singular), that group gets probability 0. Naive Bayes keeps its variables, even if the other rows make them
+collinear.
 """
 
 import numpy as np
