@@ -1,0 +1,1 @@
+"""The report and its plots. It lays out figures that it is given, and computes no statistics."""

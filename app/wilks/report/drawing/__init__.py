@@ -1,0 +1,1 @@
+"""The drawing of each plot, through matplotlib's object interface. Sizes are in inches."""
