@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.calls import IRIS
 from tests.comparing import assert_agrees
 from tests.services.samples import csv, public
 
@@ -31,3 +32,12 @@ def test_default_gives_the_tables_of_islr(api):
     assert costly["validation"]["resubstitution"]["confusion"] == [[9432, 235], [138, 195]]
     assert api.evaluate(plain, table, costs=costs)["confusion"] == [[9432, 235], [138, 195]]
     assert round(plain["validation"]["resubstitution"]["auc"], 2) == 0.95
+
+
+def test_pairwise_tests_are_those_of_the_sas_candisc_manual(api):
+    pairs = api.part(api.fit(IRIS, target="Species"), "diagnostics")["pairwise_tests"]
+    assert [round(pair["squared_distance"], 5) for pair in pairs] == [89.86419, 179.38471, 17.20107]
+    assert [(round(pair["f"], 5), pair["df1"], pair["df2"]) for pair in pairs[::2]] == [
+        (550.18889, 4, 144),
+        (105.31265, 4, 144),
+    ]
