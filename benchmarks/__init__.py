@@ -1,0 +1,1 @@
+"""Times wilks beside its peers. docs/benchmarks.md has the method and the current figures."""
