@@ -15,7 +15,8 @@ from wilks.services.summary import Rows, Summary
 from wilks.services.tally import BlockReader, Plan, Tally
 from wilks.services.work import in_parallel
 from wilks.settings import Settings
-from wilks.tables.labels import check_case, check_na
+from wilks.tables.extra_rows import check_no_totals, check_one_header
+from wilks.tables.labels import check_distinct, check_na, check_no_errors
 from wilks.tables.notation import shown_mark
 from wilks.tables.numbers import read_numbers
 from wilks.tables.roles import Assigned, Roles, find_roles, numeric_places
@@ -87,7 +88,8 @@ def read_base_sample(
         numeric = {assigned.surveyed[j] for j in numeric_places(assigned, survey) if j not in survey.dressed}
         typed = frozenset(numeric - set(roles.text) if options.missing_values is None else ())
         fields = (roles.numeric, roles.text, roles.units, style, options.missing, options.seed, typed)
-        return Plan(target, assigned.frequency, assigned.surveyed, *fields), roles
+        constant = tuple(left.column for left in roles.ignored if left.reason == "constant")
+        return Plan(target, assigned.frequency, assigned.surveyed, *fields, constant=constant), roles
 
     def read(plan: Plan) -> tuple[Tally, Reservoir]:
         tally, reservoir = passes.tally(plan)
@@ -137,6 +139,8 @@ def survey_head(table: Table, assigned: Assigned, options: ReadOptions) -> tuple
     columns = [position[name] for name in assigned.surveyed]
     survey = Survey.of(read_numbers(head, columns, style))
     mark = style.mark or shown_mark(survey.kinds[numeric_places(assigned, survey)])
+    if mark == "," and not style.mark:  # An undecided mark was read as a point.
+        survey = Survey.of(read_numbers(head, columns, replace(style, mark=mark)))
     return head, replace(style, mark=mark), survey
 
 
@@ -151,9 +155,10 @@ def read_as(table: Table, style: Style, options: ReadOptions, units: dict[str, s
 
 
 def check_labels(summary: Summary, target: str, options: ReadOptions) -> None:
-    if options.label_case is None:
-        for name, labels in _labels(summary, target).items():
-            check_case(name, labels)
+    for name, labels in _labels(summary, target).items():
+        check_no_errors(name, labels)
+        if options.label_case != "keep":
+            check_distinct(name, labels, options.label_case == "fold")
 
 
 def _labels(summary: Summary, target: str) -> dict[str, list[str]]:
@@ -165,11 +170,18 @@ def _labels(summary: Summary, target: str) -> dict[str, list[str]]:
 def _check(tally: Tally, roles: Roles, target: str, options: ReadOptions) -> None:
     if refusal := tally.fault or roles.doubt or tally.overflow:
         raise refusal
-    if tally.summary:
-        for name, labels in _labels(tally.summary, target).items():
-            if name in tally.has_na - tally.na_is_missing:
-                check_na(name, labels)
-        check_labels(tally.summary, target, options)
+    if not (summary := tally.summary):
+        return
+    labels = _labels(summary, target)
+    for name, levels in (labels | tally.constants).items():
+        if name in tally.has_na - tally.na_is_missing:
+            check_na(name, levels)
+    check_labels(summary, target, options)
+    if not roles.numeric:
+        check_one_header(labels)
+    moments, places = summary.moments, [summary.design.by_column[name][0] for name in roles.numeric]
+    lost = tally.rows_unlabelled + tally.rows_incomplete
+    check_no_totals(target, summary.groups, moments.counts, (moments.origin + moments.means)[:, places], lost)
 
 
 def _observed_means(tally: Tally, summary: Summary, plan: Plan) -> tuple[float, ...]:

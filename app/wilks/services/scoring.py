@@ -120,18 +120,29 @@ class Scorer:
                 typed = {j for place, j in enumerate(self._columns) if place not in head.dressed}
         hint = Hint(typed - {self.id_column, as_text}, notation.style.mark)
         seen = _Seen()
-        result = collect(self._pass(each, notation, hint, seen))
+        try:
+            result = collect(self._pass(each, notation, hint, seen))
+        except WilksError:  # `collect` may refuse what the first notation made of the rows.
+            if not (seen.complete and (final := self._overturned(notation, seen))):
+                raise
+        else:
+            if not (final := self._overturned(notation, seen)):
+                return result
+            del result
+        return collect(self._pass(each, final, replace(hint, mark=final.style.mark), _Seen()))
+
+    def _overturned(self, notation: _Notation, seen: "_Seen") -> _Notation | None:
+        """The notation that all the rows show, if it reads them otherwise."""
         if seen.kinds is None:
-            return result
+            return None
+        seen.kinds[:, Kind.NUMBER] += seen.plain
         codes = [self.table.columns[self._position[name]] for name in self.model.levels]
         mark = settle_mark(
             self.table, notation.style, seen.kinds, [self.table.columns[j] for j in self._columns], codes
         )
         final = _Notation(replace(notation.style, mark=mark), self._units(seen.units, seen.kinds))
-        if final.units == notation.units and (mark == ",") == (notation.style.mark == ","):
-            return result
-        del result
-        return collect(self._pass(each, final, replace(hint, mark=mark), _Seen()))
+        same = final.units == notation.units and (mark == ",") == (notation.style.mark == ",")
+        return None if same else final
 
     @cached_property
     def _own_units(self) -> dict[int, str]:
@@ -153,14 +164,18 @@ class Scorer:
         def work(piece: Callable[[], Block]) -> tuple[list[A], _Seen]:
             block = piece()
             numbers = read_numbers(block, self._columns, notation.style)
-            own = _Seen() if numbers.kinds is None else _Seen(count_kinds(numbers), count_units(numbers))
+            plain = numbers.kinds is None
+            own = _Seen(plain=block.height) if plain else _Seen(count_kinds(numbers), count_units(numbers))
             return list(map(each, self._verdicts(block, numbers, notation))), own
 
         for results, own in in_parallel(work, self.table.pieces(hint), self._settings.threads):
-            if own.kinds is not None:
+            if own.kinds is None:
+                seen.plain += own.plain
+            else:
                 seen.kinds = own.kinds if seen.kinds is None else seen.kinds + own.kinds
                 seen.units = add_units(seen.units, own.units)
             yield from results
+        seen.complete = True
 
     def _verdicts(self, block: Block, numbers: Numbers, notation: _Notation) -> Iterator[Verdicts]:
         problems = Notes(block.height)
@@ -234,10 +249,12 @@ class Scorer:
 
 @dataclass
 class _Seen:
-    """Counts of the numeric cells by kind, and of their units, in blocks that were not all plain numbers."""
+    """Counts of the numeric cells by kind, and of their units, beside the rows of all-`plain` blocks."""
 
     kinds: Codes | None = None
     units: dict[int, Counter[str]] = field(default_factory=dict)
+    plain: int = 0
+    complete: bool = False
 
 
 def known_labels(

@@ -13,6 +13,7 @@ from wilks.services.summary import Rows, Summary, check_groups, combine, summari
 from wilks.settings import Settings
 from wilks.stats.arrays import Floats, Mask
 from wilks.tables.labels import read_labels
+from wilks.tables.names import name_key
 from wilks.tables.notation import why_unreadable
 from wilks.tables.numbers import Numbers, read_numbers
 from wilks.tables.style import Style
@@ -27,6 +28,7 @@ class Plan:
     """Columns go by name, so one plan serves several files. `typed` ones are parsed straight to numbers.
 
     `missing` is the option of that name, and `means` fill the gaps in `numeric` once they are known.
+    `constant` columns are left out for having one value beside gaps, unless those prove to be the code NA.
     """
 
     target: str
@@ -40,6 +42,7 @@ class Plan:
     seed: int
     typed: frozenset[str] = field(default=frozenset(), compare=False)
     means: tuple[float, ...] | None = None
+    constant: tuple[str, ...] = ()
 
     @cached_property
     def predictors(self) -> list[str]:
@@ -53,6 +56,7 @@ class Tally:
 
     `gaps` counts missing cells that cost a row, and `filled` those that took a mean. `has_na` holds the text
     columns where NA stands, and `na_is_missing` those where it does so in a row without numbers.
+    `constants` has the one level of each of the plan's constant columns.
     """
 
     survey: Survey
@@ -64,6 +68,7 @@ class Tally:
     filled: Counter[str] = field(default_factory=Counter)
     has_na: set[str] = field(default_factory=set)
     na_is_missing: set[str] = field(default_factory=set)
+    constants: dict[str, list[str]] = field(default_factory=dict)
     fault: WilksError | None = None
     overflow: WilksError | None = None
 
@@ -82,6 +87,7 @@ class Tally:
             self.filled + later.filled,
             self.has_na | later.has_na,
             self.na_is_missing | later.na_is_missing,
+            self.constants | later.constants,
             self.fault or later.fault,
             self.overflow or later.overflow,
         )
@@ -106,9 +112,7 @@ class BlockReader:
         self._counted = [*plan.numeric, *filter(None, [plan.frequency])]
 
     def tally(self, block: Block, with_moments: bool) -> tuple[Tally, Rows | None]:
-        numbers = read_numbers(block, self._surveyed, self._plan.style)
-        tally = Tally(Survey.of(numbers), rows_read=block.height)
-        rows = self._rows(block, numbers, tally)
+        tally, rows = self._read(block)
         check_groups(len(rows.labels.levels), self._plan.target, self._settings)
         if not (with_moments and tally.sound and len(rows)):
             return tally, None
@@ -118,16 +122,25 @@ class BlockReader:
             return replace(tally, overflow=error), None
 
     def rows(self, block: Block) -> Rows:
-        numbers = read_numbers(block, self._surveyed, self._plan.style)
-        return self._rows(block, numbers, Tally(Survey.of(numbers)))
+        return self._read(block)[1]
 
-    def _rows(self, block: Block, numbers: Numbers, tally: Tally) -> Rows:
+    def _read(self, block: Block) -> tuple[Tally, Rows]:
+        plan = self._plan
+        written = {name: block.factor(self.position[name]) for name in (*plan.text, *plan.constant)}
+        by_place = {self._place[name]: factor for name, factor in written.items()}
+        numbers = read_numbers(block, self._surveyed, plan.style, by_place)
+        written[plan.target] = block.factor(self.position[plan.target])
+        tally = Tally(Survey.of(numbers), rows_read=block.height)
+        return tally, self._rows(block, numbers, written, tally)
+
+    def _rows(self, block: Block, numbers: Numbers, written: Mapping[str, Factor], tally: Tally) -> Rows:
         """The rows to use. What becomes of the others goes into `tally`."""
         plan = self._plan
         values = numbers.values
         x = values if len(self._numeric) == values.shape[1] else values[:, self._numeric]
-        labels, *levels = (self._labels(block, name, x, tally) for name in (plan.target, *plan.text))
-        factors = dict(zip(plan.text, levels, strict=True))
+        read = {name: self._labels(factor, name, x, tally) for name, factor in written.items()}
+        labels, factors = read[plan.target], {name: read[name] for name in plan.text}
+        tally.constants = {name: read[name].levels[:1] for name in plan.constant if read[name].levels}
         weights = values[:, self._place[plan.frequency]] if plan.frequency else None
         labelled = labels.codes >= 0
         holes = numbers.missing(self._numeric)
@@ -152,8 +165,7 @@ class BlockReader:
             return Rows(cells, labels, weights)
         return Rows(cells.take(used), labels.take(used), None if weights is None else weights[used])
 
-    def _labels(self, block: Block, name: str, x: Floats, tally: Tally) -> Factor:
-        written = block.factor(self.position[name])
+    def _labels(self, written: Factor, name: str, x: Floats, tally: Tally) -> Factor:
         is_na = [level.strip() == "NA" for level in written.levels]
         if self._plan.style.missing_values is None and any(is_na):
             tally.has_na.add(name)
@@ -181,12 +193,14 @@ class BlockReader:
             name = self._counted[int(unreadable[row].argmax())]
             cell = block.cell(row, self.position[name]).strip()
             why = why_unreadable(numbers, row, self._place[name], cell, plan.units.get(name))
-            found(
-                row,
-                name,
-                f"{why} If the column holds categories, name it in categorical.",
-                option="categorical",
-            )
+            if name_key(cell) == name_key(name):
+                found(row, name, "the header comes again here. Remove this line.", "malformed_table")
+            else:
+                why += (
+                    " If the column holds categories, name it in categorical; if the line holds units, "
+                    "totals or a note, remove it."
+                )
+                found(row, name, why, option="categorical")
         if plan.frequency and weights is not None:
             odd = (weights < 0) | (weights > _LARGEST_FREQUENCY) | (np.floor(weights) < weights)
             if odd.any():

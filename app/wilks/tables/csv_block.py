@@ -86,7 +86,7 @@ def _typed(data: bytes, shape: CsvShape, hint: Hint) -> pl.DataFrame | None:
     # must be in a text column.
     if hint.mark != "." and b"." in data:
         texts = [series for series in frame.get_columns() if series.dtype == pl.String]
-        in_text = pl.concat(texts).str.count_matches(".", literal=True).sum() if texts else 0
+        in_text = pl.concat(texts).str.join().item().count(".") if texts else 0
         if in_text != np.count_nonzero(np.frombuffer(data, np.uint8) == ord(".")):
             return None
     return frame

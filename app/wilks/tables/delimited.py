@@ -23,11 +23,12 @@ _FEWEST_HEAD_LINES = 40
 
 def open_delimited(text: Text, options: ReadOptions, expected: Expected, settings: Settings) -> Table:
     lines = _first_lines(text, (options.header_line or 1) - 1, settings)
-    if any("\0" in line for line in lines[:_FEWEST_HEAD_LINES]):
+    if nul := next((i for i, line in enumerate(lines[:_FEWEST_HEAD_LINES], 1) if "\0" in line), None):
         raise WilksError(
             "undecodable_text",
-            "The file is not text, nor xlsx, Parquet, SPSS or gzip. Send one of those; if it is UTF-16 "
-            "without a byte-order mark, say encoding=utf-16le.",
+            f"Line {nul} has a NUL byte, so the file is not plain text, nor xlsx, Parquet, SPSS or gzip. "
+            "Send one of those; if it is UTF-16 without a byte-order mark, say encoding=utf-16le.",
+            line=nul,
             option="encoding",
         )
     delimiter, rows = find_delimiter(lines, set(map(name_key, expected.names)), options)

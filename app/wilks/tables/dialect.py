@@ -56,12 +56,18 @@ def _split(lines: Sequence[str], skip: int, delimiter: str) -> list[Row]:
     rows, last_line = [], skip
     with suppress(csv.Error):
         for cells in reader:
-            row = Row(list(map(str.strip, cells)), last_line + 1, last_line := skip + reader.line_num)
+            row = Row(list(map(_bare, cells)), last_line + 1, last_line := skip + reader.line_num)
             if any(row.cells):
                 rows.append(row)
             if len(rows) == _ROWS:
                 break
     return rows
+
+
+def _bare(cell: str) -> str:
+    """Without padding, and without the formula of `="001"`."""
+    cell = cell.strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def _rank(rows: list[Row], wanted: Collection[str], options: ReadOptions) -> tuple[int, bool, int]:

@@ -7,6 +7,9 @@ import polars as pl
 
 from wilks.tables.table import Block, Factor, Floats
 
+_LIKELY_ROWS = 2000
+"""So many rows mostly show every level, which saves hashing all the rows twice."""
+
 
 class FrameBlock(Block):
     def __init__(self, frame: pl.DataFrame, line: Callable[[int], int]) -> None:
@@ -36,8 +39,11 @@ class FrameBlock(Block):
 
     def factor(self, column: int) -> Factor:
         strings = self._strings(column)
-        levels = strings.unique().drop_nulls().sort()
-        codes = strings.cast(pl.Enum(levels)).to_physical().cast(pl.Int32)
+        for rows in (strings.head(_LIKELY_ROWS), strings):
+            levels = rows.unique().drop_nulls().sort()
+            codes = strings.cast(pl.Enum(levels), strict=False).to_physical().cast(pl.Int32)
+            if codes.null_count() == strings.null_count():
+                break
         return Factor(levels.to_list(), (codes.fill_null(-1) if codes.has_nulls() else codes).to_numpy())
 
     def line(self, row: int) -> int:

@@ -126,8 +126,10 @@ def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
 
 
 def _is_data(first: Row, body: Sequence[Row], wanted: Collection[str]) -> bool:
+    others = [row for row in body if row.cells != first.cells]  # Joined files repeat their header.
+
     def recurs(j: int) -> bool:
-        return any(row.cells[j : j + 1] == [first.cells[j]] for row in body)
+        return any(row.cells[j : j + 1] == [first.cells[j]] for row in others)
 
     # Years and wavelengths make good names, so a wanted name that no row repeats settles it.
     if any(name_key(cell) in wanted and not recurs(j) for j, cell in enumerate(first.cells)):

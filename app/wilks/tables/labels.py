@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from decimal import Decimal
 
 from wilks.errors import WilksError, listed, quoted
@@ -12,11 +12,12 @@ from wilks.tables.table import Factor
 _FRACTION = re.compile(r"(-?(?:0|[1-9][0-9]*))([.,])([0-9]+)")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 _CODE = re.compile(r"[A-Z]{2,}")
+_SHEET_ERROR = re.compile(r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!|#NAME\?|Err:5\d\d")
 
 
 def canonical(text: str, comma: bool = False, fold_case: bool = False) -> str:
     """Trimmed, with 1.0 as 1 and 1.50 as 1.5; 01 stays. `comma` is whether that is the decimal mark."""
-    label = unicodedata.normalize("NFC", text.strip())
+    label = unicodedata.normalize("NFC", text.strip().replace("\N{NO-BREAK SPACE}", " "))
     if parts := _FRACTION.fullmatch(label):
         whole, mark, digits = parts.groups()
         # The other mark may part thousands or a list, but 1,0 and 1.00 can only be whole numbers.
@@ -70,18 +71,44 @@ class Known:
         )
 
 
-def check_case(column: str, labels: Iterable[str]) -> None:
-    """Refuses labels that differ only in case: they may be typing, or genotypes."""
+def check_distinct(column: str, labels: Collection[str], folded: bool) -> None:
+    """Refuses labels that are nearly the same: they may be typing, or genotypes."""
+    if not folded and (alike := _alike(labels, str.lower)):
+        how, remedy = "letter case", "Say label_case=fold"
+    elif alike := _alike(labels, _skeleton):
+        how, remedy = "case, spaces, invisible or wide characters, or a final stop", "Write them alike"
+    else:
+        return
+    raise WilksError(
+        "ambiguous_input",
+        f"Column {quoted(column)} has values that differ only in {how}: {listed(alike)}. "
+        f"{remedy} if they mean the same, or say label_case=keep if they do not.",
+        column=column,
+        option="label_case",
+    )
+
+
+def _alike(labels: Iterable[str], key: Callable[[str], str]) -> list[str]:
     spellings: dict[str, list[str]] = {}
     for label in labels:
-        spellings.setdefault(label.lower(), []).append(label)
-    if alike := [label for same in spellings.values() if len(same) > 1 for label in same]:
+        spellings.setdefault(key(label), []).append(label)
+    return [label for same in spellings.values() if len(same) > 1 for label in same]
+
+
+def _skeleton(label: str) -> str:
+    words = unicodedata.normalize("NFKC", label).lower().split()
+    visible = "".join(sign for sign in " ".join(words) if unicodedata.category(sign) not in ("Cc", "Cf"))
+    return visible.removesuffix(".")
+
+
+def check_no_errors(column: str, labels: Iterable[str]) -> None:
+    if errors := list(filter(_SHEET_ERROR.fullmatch, labels)):
         raise WilksError(
-            "ambiguous_input",
-            f"Column {quoted(column)} has values that differ only in letter case: {listed(alike)}. "
-            "Say label_case=fold if they mean the same, or label_case=keep if they do not.",
+            "invalid_value",
+            f"Column {quoted(column)} has the spreadsheet error {listed(errors)}. Correct those cells, or "
+            "list it in missing_values.",
             column=column,
-            option="label_case",
+            option="missing_values",
         )
 
 
@@ -92,8 +119,7 @@ def check_na(column: str, labels: Collection[str]) -> None:
             "ambiguous_input",
             f"Column {quoted(column)} has NA among codes such as {listed(sorted(labels)[:3])}, so it may be "
             "a code too, as for North America. Say missing_values=NA if it means missing, or "
-            "missing_values= "
-            "(empty) if it is a code.",
+            "missing_values= (empty) if it is a code.",
             column=column,
             option="missing_values",
         )

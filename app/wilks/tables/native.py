@@ -41,13 +41,24 @@ def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, C
             names = [_sheet_named(sheet, workbook.sheet_names)]
         chosen: tuple[str, Cells] = ("", [])
         for name in names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            found = workbook.get_sheet_by_name(name)
+            rows = found.to_python(skip_empty_area=False)
+            _fill_merged(rows, found.merged_cell_ranges or [])
             fits = any(str(cell).strip().casefold() in wanted for row in rows[:100] for cell in row)
             if fits or not chosen[1]:
                 chosen = name, rows
             if fits or (rows and not wanted):
                 break
         return chosen[0], [[None if cell == "" else cell for cell in row] for row in chosen[1]]
+
+
+def _fill_merged(rows: Cells, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell that is merged down a column, as a group's label often is, stands for each of its rows."""
+    for (top, left), (bottom, right) in ranges:
+        if left == right and top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                if any(cell != "" for cell in row):
+                    row[left] = rows[top][left]
 
 
 def _sheet_named(sheet: str, names: list[str]) -> str:
@@ -60,7 +71,7 @@ def _sheet_named(sheet: str, names: list[str]) -> str:
 
 
 def read_spss(data: bytes) -> tuple[list[str], Cells]:
-    """Names and rows. A variable's value labels replace its codes if every value has one."""
+    """Names and rows. A variable's value labels replace its codes if most of those have one."""
     import pyreadstat
 
     with _refusing_damage("SPSS file"):
@@ -70,8 +81,8 @@ def read_spss(data: bytes) -> tuple[list[str], Cells]:
             values = [None if isinstance(v, float) and math.isnan(v) else v for v in _as_list(column)]
             labels = metadata.variable_value_labels.get(name, {})
             # A scale with labelled ends only, such as 1 = never and 7 = always, stays a number.
-            if labels and set(values) <= {*labels, None}:
-                values = [None if value is None else labels[value] for value in values]
+            if labels and 2 * len((codes := set(values) - {None}) & labels.keys()) > len(codes):
+                values = [None if value is None else labels.get(value, value) for value in values]
             cells.append(values)
         return list(columns), list(map(list, zip(*cells, strict=True)))
 

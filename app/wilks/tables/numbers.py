@@ -41,7 +41,9 @@ class Numbers:
         """Likewise for cells that are neither missing nor a number, or not in their place's unit."""
         if self.kinds is None:
             return None
-        found: Mask = np.isnan(self.values[:, places]) & (self.kinds[:, places] != Kind.MISSING)
+        if (kinds := self.kinds[:, places]).max(initial=0) <= Kind.MISSING and not self.units:
+            return None
+        found: Mask = np.isnan(self.values[:, places]) & (kinds != Kind.MISSING)
         for j, place in enumerate(places):
             if (own := self.units.get(place)) and place in units:
                 found[:, j] |= (
@@ -50,12 +52,18 @@ class Numbers:
         return found if found.any() else None
 
 
-def read_numbers(block: Block, columns: Sequence[int], style: Style) -> Numbers:
+def read_numbers(
+    block: Block, columns: Sequence[int], style: Style, factors: Mapping[int, Factor] | None = None
+) -> Numbers:
+    """`factors` are some of the columns, by place, where the caller has them already. They save time."""
     values, texts = block.cells(columns)
     numbers = Numbers(values)
     if not values.size or (not texts and not style.missing_numbers and _in_range(values)):
         return numbers
     numbers.kinds = np.isnan(values).view(np.uint8)  # NUMBER or MISSING
+    if factors and (own := {j: f for j, f in factors.items() if j in texts and numbers.kinds[:, j].all()}):
+        _read_levels(numbers, own, style)
+        texts = {place: cells for place, cells in texts.items() if place not in own}
     if texts:
         _read_texts(numbers, texts, style)
     if style.missing_numbers:
@@ -71,6 +79,26 @@ def _in_range(values: Floats) -> bool:
     return bool(values.min() >= -LARGEST and values.max() <= LARGEST)
 
 
+def _read_levels(numbers: Numbers, factors: Mapping[int, Factor], style: Style) -> None:
+    """Reads a small table of the columns' levels, whose last row is empty, and gives each row its level's."""
+    assert numbers.kinds is not None
+    shape = 1 + max(len(factor.levels) for factor in factors.values()), len(factors)
+    kinds = np.full(shape, Kind.MISSING, np.uint8, order="F")
+    levels = Numbers(np.full(shape, np.nan, order="F"), kinds)
+    padded = (f.levels + [None] * (shape[0] - len(f.levels)) for f in factors.values())
+    _read_texts(levels, {j: pl.Series(cells, dtype=pl.String) for j, cells in enumerate(padded)}, style)
+    for j, (place, factor) in enumerate(factors.items()):
+        numbers.kinds[:, place] = kinds[:, j].take(factor.codes)
+        if not np.isnan(levels.values[:, j]).all():
+            numbers.values[:, place] = levels.values[:, j].take(factor.codes)
+        if units := levels.units.get(j):
+            numbers.units[place] = Factor(units.levels, units.codes[factor.codes])
+        if j in levels.words:
+            numbers.words[place] = levels.words[j]
+        if j in levels.dressed:
+            numbers.dressed.add(place)
+
+
 def _read_texts(numbers: Numbers, texts: dict[int, pl.Series], style: Style) -> None:
     """Reads all the text cells as one long series, so that the work does not grow with the columns."""
     assert numbers.kinds is not None
@@ -79,7 +107,7 @@ def _read_texts(numbers: Numbers, texts: dict[int, pl.Series], style: Style) -> 
     values, kinds = _read_plain(cells, style)
     rest = np.flatnonzero(np.isnan(values) & (kinds != Kind.MISSING))
     if len(rest):
-        numbers.dressed = {places[j] for j in np.flatnonzero(np.bincount(rest // n)).tolist()}
+        numbers.dressed |= {places[j] for j in np.flatnonzero(np.bincount(rest // n)).tolist()}
         # Text repeats itself, so each distinct cell is read once.
         trimmed = cells.gather(rest).str.strip_chars()
         hashes = trimmed.hash().to_numpy()

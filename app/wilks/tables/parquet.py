@@ -56,15 +56,15 @@ def _block(batch: pa.RecordBatch, first: int) -> Block:
 
 
 def _flat(array: pa.Array) -> pa.Array:
-    """Whole numbers, doubles or text. A decimal goes through its digits, to give the double of CSV."""
+    """Numbers or text. A decimal goes through its digits, to give the double of CSV or a long id intact."""
     kind = array.type
     if pa.types.is_dictionary(kind):
         return _flat(array.dictionary_decode())
-    if pa.types.is_integer(kind) or pa.types.is_float64(kind):
+    if pa.types.is_integer(kind) or kind in (pa.float32(), pa.float64()):
         return array
     if pa.types.is_floating(kind):
         return array.cast(pa.float64())
-    if pa.types.is_decimal(kind):
+    if pa.types.is_decimal(kind) and kind.scale:
         return array.cast(pa.string()).cast(pa.float64())
     if pa.types.is_duration(kind):
         return array.cast(pa.int64())

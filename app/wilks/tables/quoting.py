@@ -9,6 +9,8 @@ from wilks.tables.dialect import SPACES
 from wilks.tables.table import Codes, Mask
 
 _QUOTE, _NEWLINE, _SPACE, _TAB = b'"\n \t'
+_TEXT_FORMULA = re.compile(rb'="([^"]*)"|"=""([^"]*)"""')
+"""How exports keep Excel from reading 001 as 1."""
 
 
 class StrayQuoteError(Exception):
@@ -32,7 +34,8 @@ def whole_records(data: bytes, delimiter: str) -> tuple[bytes, bytes]:
     borders = np.zeros(256, bool)
     borders[[*separators, _NEWLINE, _QUOTE]] = True
     # Index −1 is the newline that ends the data, as good a border as any for a quote at its start.
-    if not (borders[codes[quotes[::2] - 1]].all() and borders[codes[quotes[1::2] + 1]].all()):
+    regular = borders[codes[quotes[::2] - 1]].all() and borders[codes[quotes[1::2] + 1]].all()
+    if not regular or (b"=" in data and b'"=""' in data):
         data = _cells_with_quotes(separators).sub(_requote, data)
     if data.count(_QUOTE) % 2 == 0:
         return data, b""
@@ -53,6 +56,8 @@ def _cells_with_quotes(separators: bytes) -> re.Pattern[bytes]:
 
 
 def _requote(match: re.Match[bytes]) -> bytes:
+    if formula := _TEXT_FORMULA.fullmatch(match[0].strip()):
+        return b'"%b"' % (formula[1] or formula[2] or b"")
     if match["quoted"]:
         return match["quoted"]
     if match["bare"].lstrip().startswith(b'"') and match["bare"].count(_QUOTE) % 2:

@@ -18,6 +18,10 @@ _ID_NAME = re.compile(
     r"id|no|nr|nrcrt|index|idx|rownames?|row|rowid|rownum|rownumber|obs|s[lr]?no|uuid|unnamed\d+|indexlevel\d+|#|№"
 )
 _ENDS_IN_ID = re.compile(r".*(?:[\W_](?i:id)|[a-z0-9](?:ID|Id))\W*", re.DOTALL)
+_DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(?<!to.)(?:(?:birth)?date|datetime|timestamp|datum|fecha|dob))(?![a-z])|[a-z](?<!To)Date\b"
+)
+_TIME_RANGES = ((1e4, 6e4), (5e8, 4e9), (5e11, 4e12))
 
 
 def has_id_name(name: str) -> bool:
@@ -104,11 +108,12 @@ class _Column:
             kinds[Kind.DATE] + kinds[Kind.TEXT] + (units.total() if units and not _are_units(units) else 0)
         )
         self.numeric = 2 * self.words < self.filled
-        self.whole = self.numeric and bool(survey.whole[j])
+        self.low, self.high = float(survey.low[j]), float(survey.high[j])
+        self.whole = self.numeric and bool(survey.whole[j]) and self.low <= self.high
         self.dates = 2 * kinds[Kind.DATE] > self.filled or (self.whole and bool(survey.dates[j]))
         self.distinct = survey.distinct_words(j)
         self.least_step, self.greatest_step = survey.steps[:, j].tolist()
-        one_number = self.words == 0 and survey.low[j] == survey.high[j]
+        one_number = self.words == 0 and self.low == self.high
         self.constant = one_number or (self.words == self.filled and self.distinct == 1)
 
     @property
@@ -179,11 +184,17 @@ def _identifier(name: str, column: _Column, first: bool, assigned: Assigned) -> 
         return 0, "Its name is that of a row id."
     if column.counts_rows:
         return 2, "It counts the rows in steps of 1."
-    if column.dates:
+    if column.dates or _counts_time(name, column):
         return None, "It holds dates."
     if not column.numeric and column.filled >= _ENOUGH_ROWS and column.distinct > 0.9 * column.words:
         return 3, "Nearly all its values differ, as names and notes do."
     return None
+
+
+def _counts_time(name: str, column: _Column) -> bool:
+    """Dates that lost their format: a spreadsheet's day numbers, or Unix seconds or milliseconds."""
+    in_range = any(low <= column.low and column.high <= high for low, high in _TIME_RANGES)
+    return column.whole and in_range and bool(_DATE_NAME.search(name))
 
 
 def _why_ignored(

@@ -54,7 +54,10 @@ _POINT_NUMBER, _COMMA_NUMBER = _number(r"\.", ","), _number(",", r"\.")
 EITHER_POINT = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 _DAY, _YEAR, _WORD = "[0-3]?[0-9]", "[12][0-9]{3}", r"[^\s0-9.,/\-]{3,}\.?"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?|"
+    r"oct(?:ober)?|nov|dec|(?:sept|nov|dec)ember)\.?"
+)
 _CLOCK = r"[0-2]?[0-9]:[0-5][0-9](?::[0-6][0-9](?:[.,][0-9]+)?)?"
 _TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4}|[-+][0-9:]{2,5})?"
 _DAYS = (

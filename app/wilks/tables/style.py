@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from wilks.tables.table import Mark
 
 MISSING = ("NA", "N/A", "NaN", "null", "?", ".", "#N/A", "na", "n/a", "nan", "NAN", "NULL", "Null", "<NA>")
@@ -26,11 +28,12 @@ class Style:
 
     @cached_property
     def missing_numbers(self) -> list[float]:
-        """Codes such as −999, which mean a missing cell however the number is written."""
+        """Codes such as −999, which mean a missing cell however it is written, in single precision too."""
         numbers = []
         for word in self.missing_values or ():
             try:
                 numbers.append(float(word.replace(",", ".")))
             except ValueError:
                 continue
-        return [number for number in numbers if not math.isnan(number)]
+        singles = [float(np.float32(number)) for number in numbers if abs(number) < 1e6]
+        return [number for number in numbers + singles if not math.isnan(number)]

@@ -95,7 +95,8 @@ class Survey:
 
 
 def _least(hashes: Codes) -> Codes:
-    return np.sort(np.unique_values(hashes))[:_SKETCH].copy()
+    ordered = np.sort(hashes)  # Several times faster than np.unique, which hashes again.
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))[:_SKETCH].copy()
 
 
 def count_kinds(numbers: Numbers) -> Codes:
