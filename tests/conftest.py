@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.calls import Api
+from tests.registry.postgres import Postgres
 from tests.servers import Server
 
 settings.register_profile(
@@ -20,3 +21,9 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def api(server):
     return Api(server.client)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres.running() as running:
+        yield running

@@ -1,11 +1,13 @@
 """A real `wilks serve` in a process of its own, on a free loopback port."""
 
+import http.client
+import json
 import os
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -18,6 +20,15 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def until(condition):
+    """Waits for the condition to give something true, and gives that."""
+    deadline = time.monotonic() + 90
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return found
 
 
 def environment(folder, **settings):
@@ -57,22 +68,54 @@ class Server:
         self.launch()
         return self.wait()
 
+    def refusal(self):
+        """What it says when it will not start."""
+        with closing(self):
+            self.launch()
+            assert self.process.wait(90) != 0
+        assert "Traceback" not in self.log
+        return self.log
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(90)
+
     def kill(self):
         """kill -9, of its workers too."""
         if self.process.poll() is None:
-            parent = psutil.Process(self.process.pid)
-            for process in [parent, *parent.children(recursive=True)]:
+            for process in self.processes:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
         self.process.wait()
+
+    def close(self):
+        self.client.close()
+        self.kill()
+
+    @contextmanager
+    def uploading(self, path, length, start=b"", **headers):
+        """A connection that has sent only the `start` of a body of this `length`."""
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            named = {name.replace("_", "-"): value for name, value in headers.items()}
+            connection.request("POST", path, start, {"Content-Length": length, **named})
+            yield connection
+
+    @property
+    def processes(self):
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children(recursive=True)]
 
     @property
     def log(self):
         return (self.folder / "log").read_text()
 
+    def logged(self, request_id):
+        """The log's entry for the request that was sent with this X-Request-Id, once it has ended."""
+        mark = f'"request_id":"{request_id}","method"'
+        return json.loads(until(lambda: [line for line in self.log.splitlines() if mark in line])[0])
+
     def __enter__(self):
         return self.start()
 
     def __exit__(self, *_):
-        self.client.close()
-        self.kill()
+        self.close()

@@ -15,7 +15,8 @@ from wilks.errors import WilksError
 
 _MIGRATION_LOCK = 0x77696C6B73  # "wilks"
 _BUSY_SECONDS = 30
-_CONNECT_SECONDS = 2
+_WAITS = {"connect_timeout": 2, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 1}
+"""libpq's, so that a host that has gone silent fails a request and does not hang it."""
 
 log = logging.getLogger("wilks")
 
@@ -33,7 +34,11 @@ class Database:
         # one connection only.
         self._write_lock: AbstractContextManager[Any] = Lock() if self._sqlite else nullcontext()
         self._read_lock = self._write_lock if in_memory(url) else nullcontext()
-        self._migrate()
+        try:
+            self._migrate()
+        except WilksError:
+            self.close()
+            raise
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -78,26 +83,31 @@ def _engine(url: str) -> Engine:
         detail = "WILKS_DATABASE_URL must be like sqlite:///wilks.db or postgresql://user:password@host/name."
         raise WilksError("invalid_setting", detail)
     if parsed.get_backend_name() == "postgresql":
-        waits = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 10_000}
         try:
             return create_engine(
                 parsed.set(drivername="postgresql+psycopg"),
-                connect_args={name: value for name, value in waits.items() if name not in parsed.query},
+                connect_args={name: value for name, value in _WAITS.items() if name not in parsed.query},
                 pool_pre_ping=True,
                 hide_parameters=True,
             )
         except ImportError:
             raise WilksError(
-                "invalid_setting", "PostgreSQL needs the extra wilks[postgres]. Install it."
+                "invalid_setting",
+                'PostgreSQL needs the extra postgres. In the source folder, run: pip install ".[postgres]"',
             ) from None
+    parsed = parsed.set(drivername="sqlite")
     arguments = {"timeout": _BUSY_SECONDS, "check_same_thread": False, "isolation_level": None}
     if in_memory(url):
         engine = create_engine(parsed, connect_args=arguments, poolclass=StaticPool, hide_parameters=True)
     else:
         path = Path(parsed.database or "")
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(0o600)  # SQLite gives its journal the same mode.
+        try:
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(0o600)  # SQLite gives its journal the same mode.
+        except OSError as error:
+            detail = f"{path} cannot be made: {error.strerror}. Set WILKS_DATA_DIR or WILKS_DATABASE_URL."
+            raise WilksError("invalid_setting", detail) from None
         engine = create_engine(parsed, connect_args=arguments, hide_parameters=True)
     event.listen(engine, "connect", _configure_sqlite)
     return engine

@@ -1,6 +1,7 @@
 """The SQL for models and aliases. Every statement is confined to one owner."""
 
 import re
+import secrets
 import time
 
 from sqlalchemy import (
@@ -18,6 +19,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
+from wilks.errors import WilksError
 from wilks.registry.database import Database
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -33,6 +35,7 @@ _RESOLVE = union_all(
     select(_aliases.c.model_id).where(_aliases.c.owner == _owner, _aliases.c.name == _reference),
 )
 _INSERT = insert(_models)
+_TRIAL_BYTES = 1_000_000
 
 
 class Store:
@@ -40,12 +43,15 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._in_doubt = False
 
     def add(self, owner: str, model_id: str, brief: str, document: bytes) -> None:
-        with self._database.writing() as connection:
-            connection.execute(
-                _INSERT, {"id": model_id, "owner": owner, "brief": brief, "document": document}
-            )
+        try:
+            with self._database.writing() as connection:
+                _insert(connection, owner, model_id, brief, document)
+        except WilksError:
+            self._in_doubt = True
+            raise
 
     def resolve(self, owner: str, reference: str) -> str | None:
         with self._database.reading() as connection:
@@ -101,9 +107,19 @@ class Store:
             return connection.execute(statement).rowcount > 0
 
     def probe(self) -> None:
-        """Writes, since a full disk still reads."""
+        """Writes, since a full disk still reads. It may even rewrite a row, so a failed add is retried."""
+        trial = secrets.token_hex() if self._in_doubt else None
         with self._database.writing() as connection:
             connection.execute(update(_probe).values(written=time.time()))
+            if trial:
+                _insert(connection, "", trial, "", secrets.token_bytes(_TRIAL_BYTES))
+                connection.execute(delete(_models).where(_models.c.id == trial))
+        if trial:
+            self._in_doubt = False
+
+
+def _insert(connection: Connection, owner: str, model_id: str, brief: str, document: bytes) -> None:
+    connection.execute(_INSERT, {"id": model_id, "owner": owner, "brief": brief, "document": document})
 
 
 def _resolve(connection: Connection, owner: str, reference: str) -> str | None:
