@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
+from tempfile import gettempdir
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
@@ -29,6 +30,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        gettempdir()  # Settles it: asked first on a full disk, Python would take another folder for good.
         with closing(open_registry(settings)) as registry:
             app.state.shared = Shared(
                 settings, registry, metrics, Gate(settings, "max_fits"), Gate(settings, "max_jobs")

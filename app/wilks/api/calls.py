@@ -4,6 +4,7 @@ import asyncio
 import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -84,16 +85,13 @@ class Call:
 
     async def json(self, limit: str = "max_json_bytes") -> Callable[[], Any]:
         """Reads the body, and gives the function that parses it, for a thread to call."""
-        settings = self.shared.settings
-        data = await Body(self.request, settings, limit).read_all()
+        return partial(self._parse, await Body(self.request, self.shared.settings, limit).read_all())
 
-        def parsed() -> Any:
-            try:
-                return parse_json(data.decode("utf-8-sig"), settings)
-            except UnicodeDecodeError:
-                raise WilksError("undecodable_text", "The body is not UTF-8. Send JSON in UTF-8.") from None
-
-        return parsed
+    async def with_json(self, gate: Gate, job: Callable[[Any], T], limit: str = "max_json_bytes") -> T:
+        """Runs `job` in a thread. The body is read inside the gate, which so bounds the memory of all."""
+        body = Body(self.request, self.shared.settings, limit)
+        await body.read_start()
+        return await _feed(body, gate, lambda chunks: job(self._parse(b"".join(chunks))))
 
     async def with_upload(self, gate: Gate, job: Callable[[Upload], T], light: bool = False) -> T:
         """Runs `job` in a thread as the body arrives. If it is `light`, a few JSON rows skip the thread."""
@@ -107,19 +105,25 @@ class Call:
         ):
             with self._upload([body.start], body.start) as upload:
                 return job(upload)
-        pipe, abandoned = Pipe(body.start), Event()
         whole = body.start if body.complete else None
 
-        def run() -> T:
-            work.abandoned.set(abandoned)
-            with self._upload(pipe, whole) as upload:
+        def run(chunks: Iterable[bytes]) -> T:
+            with self._upload(chunks, whole) as upload:
                 return job(upload)
 
-        pump = asyncio.create_task(body.pump(pipe, abandoned))
+        return await _feed(body, gate, run)
+
+    def _parse(self, data: bytes) -> Any:
+        settings = self.shared.settings
+        # An export may be longer than other documents, but by its packed arrays only: parsed, a value takes
+        # many times its bytes.
+        if len(data) > (limit := settings.max_json_bytes) and 2 * sum(map(data.count, b",[{")) > limit:
+            what = "The JSON's size in bytes, apart from its packed arrays,"
+            raise over_limit(what, "max_json_bytes", limit, "Send an export unchanged.", "too_large")
         try:
-            return await gate.run(run)
-        finally:
-            pump.cancel()
+            return parse_json(data.decode("utf-8-sig"), settings)
+        except UnicodeDecodeError:
+            raise WilksError("undecodable_text", "The body is not UTF-8. Send JSON in UTF-8.") from None
 
     def _upload(self, chunks: Iterable[bytes], whole: bytes | None) -> Upload:
         request = self.request
@@ -130,6 +134,22 @@ class Call:
         if whole is not None:
             return Upload(io.BytesIO(whole), options, charset_of(parameters))
         return Upload(spool(), options, charset_of(parameters), iter(chunks))
+
+
+async def _feed(body: Body, gate: Gate, job: Callable[[Iterable[bytes]], T]) -> T:
+    """Runs `job` on the body's chunks as they arrive, and abandons it if the client leaves."""
+    pipe, abandoned = Pipe(body.start), Event()
+
+    def run() -> T:
+        work.abandoned.set(abandoned)
+        work.checkpoint()
+        return job(pipe)
+
+    pump = asyncio.create_task(body.pump(pipe, abandoned))
+    try:
+        return await gate.run(run)
+    finally:
+        pump.cancel()
 
 
 async def _call(request: Request) -> Call:

@@ -84,6 +84,7 @@ class _Form:
         if self._name != "file":
             self._upload.options.append((self._name, self._value.decode()))
             self._value.clear()
+            self._count(0)
 
     def _end(self) -> None:
         self._ended = True

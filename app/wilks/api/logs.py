@@ -14,7 +14,11 @@ CONFIGURATION: dict[str, Any] = {
     "disable_existing_loggers": False,
     "handlers": {"json": {"()": "wilks.api.logs.JsonHandler"}},
     "root": {"handlers": ["json"], "level": "WARNING"},
-    "loggers": {"wilks": {"level": "INFO"}, "uvicorn.error": {"level": "INFO"}},
+    "loggers": {
+        "wilks": {"level": "INFO"},
+        "uvicorn.error": {"level": "INFO"},
+        "python_multipart": {"level": "CRITICAL"},  # It quotes the bytes of a broken form.
+    },
 }
 
 

@@ -2,13 +2,20 @@
 
 import os
 from functools import cache
+from tempfile import TemporaryDirectory
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
+_MEMORY = "/dev/shm"
 _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300)
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"})
+
+
+def shared_folder() -> TemporaryDirectory[str]:
+    """In memory where it can be: workers map its files, and a write to a map on a full disk kills them."""
+    return TemporaryDirectory(prefix="wilks-metrics-", dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None)
 
 
 class Metrics:

@@ -9,6 +9,7 @@ import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from wilks.errors import WilksError
 from wilks.schemas.base import Problem
@@ -83,6 +84,16 @@ def install(app: FastAPI) -> None:
         app.add_exception_handler(kind, _handle)
 
 
+def _allowed(request: Request) -> str:
+    """Starlette names the methods of the first route with this path only."""
+
+    def takes(method: str) -> bool:
+        scope = {"type": "http", "path": request.scope["path"], "method": method, "headers": []}
+        return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
+
+    return ", ".join(filter(takes, ("DELETE", "GET", "POST", "PUT")))
+
+
 async def _handle(request: Request, error: Exception) -> Response:
     path, headers = request.scope["path"], None
     match error:
@@ -94,7 +105,7 @@ async def _handle(request: Request, error: Exception) -> Response:
             found = WilksError("invalid_option", explain(error.errors()))
         case HTTPException(status_code=405):
             found = WilksError("method_not_allowed", f"This route does not take {request.method}. See /docs.")
-            headers = error.headers
+            headers = {"Allow": _allowed(request)}
         case HTTPException(status_code=404):
             found = WilksError("not_found", "There is no such route. See /docs.")
         case HTTPException():

@@ -6,17 +6,22 @@ import os
 import secrets
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import NamedTemporaryFile
 
 import uvicorn
 
 from wilks.api import logs
 from wilks.api.access import Access, is_loopback
-from wilks.api.metrics import SHARED_FOLDER
+from wilks.api.metrics import SHARED_FOLDER, shared_folder
 from wilks.errors import WilksError
 from wilks.registry.database import Database, in_memory
 from wilks.services.service import LOCAL_OWNER
 from wilks.settings import Settings
+
+_KEEP_ALIVE_SECONDS = 75
+"""Longer than clients and load balancers keep a connection, so that none is closed just as they reuse it."""
+_HUNG_SECONDS = 120
+"""A worker is replaced after this long without an answer. Parsing a large document allows none."""
 
 log = logging.getLogger("wilks")
 
@@ -38,7 +43,7 @@ def serve(host: str, port: int, workers: int) -> None:
         log.warning("The service is open to a network, so requests need a key. To see it, run: cat %s", path)
     with ExitStack() as stack:
         if workers > 1:
-            os.environ[SHARED_FOLDER] = stack.enter_context(TemporaryDirectory(prefix="wilks-metrics-"))
+            os.environ[SHARED_FOLDER] = stack.enter_context(shared_folder())
         uvicorn.run(
             "wilks.api.app:create_app",
             factory=True,
@@ -50,14 +55,23 @@ def serve(host: str, port: int, workers: int) -> None:
             server_header=False,
             proxy_headers=False,
             ws="none",
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_worker_healthcheck=_HUNG_SECONDS,
         )
 
 
 def _kept_key(path: Path) -> str:
     """The key in this private file, made on first use. A link puts it there whole, or not at all."""
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    if not path.exists():
-        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-            print(secrets.token_urlsafe(32), file=draft, flush=True)
-            os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+                print(secrets.token_urlsafe(32), file=draft, flush=True)
+                os.link(draft.name, path)
+        if key := path.read_text().strip():
+            return key
+        cause = "It is empty"
+    except OSError as error:
+        cause = str(error.strerror)
+    detail = f"The key file {path} cannot be used. {cause}. Mend or remove it, or set WILKS_API_KEYS."
+    raise WilksError("invalid_setting", detail)

@@ -28,8 +28,9 @@ def list_aliases(call: Caller) -> Aliases:
 )
 async def set_alias(call: Caller, name: Name) -> Alias:
     """Makes the alias, or moves it to another model in one step."""
-    body = await call.json()
-    return await call.shared.jobs.run(lambda: call.service.set_alias(name, parse(AliasTarget, body()).id))
+    return await call.with_json(
+        call.shared.jobs, lambda body: call.service.set_alias(name, parse(AliasTarget, body).id)
+    )
 
 
 @router.get("/{name}", responses=declared(404))

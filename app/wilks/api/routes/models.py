@@ -65,8 +65,9 @@ def list_models(
 )
 async def merge(call: Caller) -> Response:
     """A new model, equal to a fit on the rows of all these."""
-    body = await call.json()
-    return await call.shared.fits.run(lambda: _created(call.service.merge(parse(Merge, body()).ids)))
+    return await call.with_json(
+        call.shared.fits, lambda body: _created(call.service.merge(parse(Merge, body).ids))
+    )
 
 
 @router.post(
@@ -78,8 +79,9 @@ async def merge(call: Caller) -> Response:
 )
 async def import_model(call: Caller) -> Response:
     """Stores an exported model under a new id."""
-    body = await call.json("max_moments_bytes")
-    return await call.shared.fits.run(lambda: _created(call.service.import_model(body())))
+    return await call.with_json(
+        call.shared.fits, lambda body: _created(call.service.import_model(body)), "max_moments_bytes"
+    )
 
 
 @router.get("/models/{id}", response_model=Model, responses=declared(404))
