@@ -26,7 +26,7 @@ def _power_of_ten(log10: float) -> str:
 
 
 def alike(values: Iterable[float | None]) -> list[str]:
-    """With the same decimals, enough for five digits of the largest. What they would hide is written out."""
+    """With decimals for five digits of the largest. A value left with fewer than three gets its own."""
     every = list(values)
     largest = max((abs(value) for value in every if value is not None), default=0)
     if largest and not 1e-4 <= largest < 1e9:
@@ -34,7 +34,7 @@ def alike(values: Iterable[float | None]) -> list[str]:
     decimals = max(4 - math.floor(math.log10(largest or 1)), 0)
     return [
         number(value)
-        if value and largest * 1e-12 < abs(value) < 10 ** (2 - decimals) / 10
+        if value and largest * 1e-12 < abs(value) < 10 ** (2 - decimals)
         else fixed(value, decimals)
         for value in every
     ]
@@ -66,7 +66,7 @@ def p_value(value: float | None) -> str:
 
 
 def p_clause(value: float) -> str:
-    return f"p\u00a0{'' if value < _LEAST_P else '= '}{p_value(value)}"
+    return f"p {'' if value < _LEAST_P else '= '}{p_value(value)}".replace(" ", "\u00a0")
 
 
 def degrees(value: float | None) -> str:

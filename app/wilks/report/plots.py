@@ -74,7 +74,8 @@ def _regions(outline: Outline) -> str:
 def distribution_plot(outline: Outline, histograms: Histograms) -> Plot:
     most = distributions.room(len(outline.shown_groups))
     shown = outline.strongest(most)
-    drawn, n = int(histograms.counts[0].sum()), outline.model.sample.rows_used
+    n = outline.model.sample.rows_used
+    drawn = int(histograms.counts[0].clip(0, n).sum())
     caption = "Histograms, each scaled to its own tallest bar."
     if not histograms.shares.keys().isdisjoint(shown):
         caption += " For a level of a text column, the share of the group that has it."

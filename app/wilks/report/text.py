@@ -1,9 +1,8 @@
 """Users' text, made fit for a page."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from unicodedata import east_asian_width
 
 # Controls, line separators, overrides of the writing direction, and what XML cannot hold.
@@ -15,10 +14,15 @@ def visible(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
-def shortened(text: str, width: int = 200) -> str:
+def letters(text: str) -> int:
+    """Its width, where a Chinese, Japanese or Korean character counts twice."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def shortened(text: str, width: int) -> str:
     """Visible, and at most `width` letters wide. The middle goes, since names often differ at the end."""
     text = visible(text if len(text) <= 2 * width else text[:width] + text[-width:])
-    widths = [2 if east_asian_width(character) in "WF" else 1 for character in text]
+    widths = list(map(letters, text))
     if sum(widths) <= width:
         return text
     tail_width = width // 3
@@ -27,11 +31,25 @@ def shortened(text: str, width: int = 200) -> str:
     return f"{text[:head]}…{text[len(text) - tail :]}"
 
 
+def _shared_start(names: list[str]) -> int:
+    """How many characters."""
+    return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))))
+
+
 def distinct(names: Sequence[str], width: int) -> list[str]:
-    """Shortened, with their place in the list added to those that have become equal."""
-    short = [shortened(name, width) for name in names]
-    times, given = Counter(short), Counter(names)
-    return [
-        text if times[text] == given[name] else f"{shortened(name, width - 5)} ({place})"
-        for place, (name, text) in enumerate(zip(names, short, strict=True), 1)
-    ]
+    """Shortened. Those that would become equal keep the part where they differ, or else get a number."""
+    alike: dict[str, list[str]] = {}
+    for name in sorted(set(names)):
+        alike.setdefault(shortened(name, width), []).append(name)
+    short = {}
+    for text, twins in alike.items():
+        if len(twins) == 1:
+            short[twins[0]] = text
+            continue
+        start, end = _shared_start(twins), _shared_start([name[::-1] for name in twins])
+        parts = [name[start : len(name) - end] + "…" * (end > 0) for name in twins]
+        apart = [f"{shortened(twins[0][:start], width // 2)}{shortened(part, width // 2)}" for part in parts]
+        if len(set(apart)) < len(twins):
+            apart = [f"{shortened(text, width - 5)} ({place + 1})" for place in range(len(twins))]
+        short.update(zip(twins, apart, strict=True))
+    return [short[name] for name in names]

@@ -83,7 +83,8 @@ def _difference(model: Model) -> Answer:
         ]
     figures = (
         f"Wilks' Λ = {notation.wilks_lambda(test.wilks_lambda, test.log_wilks_lambda)}, "
-        f"F({notation.degrees(test.df1)}, {notation.degrees(test.df2)}) = {fixed(test.f, 2)}, "
+        f"F({notation.degrees(test.df1)},\u00a0{notation.degrees(test.df2)})"
+        f"\u00a0=\u00a0{fixed(test.f, 2)}, "
         f"{p_clause(test.p_value)}."
     )
     centres, level = f"The centres of the {len(model.sample.groups):,} groups", f"{model.options.alpha:g}"
@@ -137,12 +138,12 @@ def _accuracy(outline: Outline) -> Answer:
         ((share, k) for k, share in enumerate(score.group_accuracy) if share is not None), default=(1, 0)
     )
     if share < score.accuracy - 0.1:
-        sentence = Markup("It does worst on {}, where it finds {} of the rows.")
+        sentence = Markup("It does worst on the group {}, where it finds {} of the rows.")
         said.append(sentence.format(_names([outline.labels[weakest]]), percent(share)))
     if score.mean_cost is not None:
         said.append(
             "The rule aims at the least cost, not the fewest errors: it costs "
-            f"{notation.number(score.mean_cost)} a row."
+            f"{fixed(score.mean_cost)} a row."
         )
     if score.auc is not None:
         said.append(f"The area under the ROC curve is {fixed(score.auc, 3)}.")

@@ -81,10 +81,11 @@ def _find_fonts(figure: Figure) -> None:
 def _embeddable(svg: str, title: str) -> str:
     """Fit to stand in a page beside others: no prolog, no counted ids, no style for every element.
 
-    The viewer chooses the fonts. Users' text cannot match these patterns, since its < is escaped.
+    The viewer chooses fonts and smooths images. Users' text matches no pattern here: its < is escaped.
     """
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"<style.*?</style>", "", svg, count=1, flags=re.DOTALL)
     svg = re.sub(r'(<text [^>]*?)font-family: [^;"]*;? ?', r"\1", svg)
+    svg = re.sub(r"(<image [^>]*?)image-rendering:[^\"]*", r"\1", svg)
     root = f"""font-family="'{_FONT}', Verdana, sans-serif" stroke-linejoin="round" role="img\""""
     return svg.replace("<svg", f'<svg {root} aria-label="{escape(title)}"', 1)

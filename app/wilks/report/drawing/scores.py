@@ -62,7 +62,7 @@ def _shade(axes: Axes, regions: Indices, q: int) -> None:
     image = (255 * tints).astype(np.uint8)[regions]
     border = np.diff(regions, axis=0, prepend=regions[:1]) != 0
     border |= np.diff(regions, axis=1, prepend=regions[:, :1]) != 0
-    image[border] = 165
+    image[border] = 150
     extent = (*axes.get_xlim(), *axes.get_ylim())
     axes.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=0)
 

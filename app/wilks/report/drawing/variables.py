@@ -1,5 +1,7 @@
 """The variables' F, their correlations with the axes, and their selection."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
@@ -12,6 +14,7 @@ from wilks.report.text import distinct
 from wilks.schemas.model import VariableTest
 from wilks.schemas.parts import Step
 
+_BESIDE: dict[str, Any] = {"textcoords": "offset points", "fontsize": 8}
 _LOG_FROM = 30
 """With an F this many times the critical value, a linear scale would press the line against the axis."""
 
@@ -20,10 +23,10 @@ def f_bars(tests: list[VariableTest], figure: Figure) -> None:
     tests = sorted(tests, key=lambda test: -test.f)
     values, critical = [test.f for test in tests], tests[0].f_critical
     axes = style.listing_axes(figure, distinct([test.variable for test in tests], NAME_WIDTH))
-    bars = axes.barh(range(len(tests)), values, 0.65, color=[MAIN if t.reject else FAINT for t in tests])
+    axes.barh(range(len(tests)), values, 0.65, color=[MAIN if t.reject else FAINT for t in tests])
     axes.axvline(critical, color=ACCENT, linestyle="--", linewidth=1.2)
-    box = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
-    axes.bar_label(bars, [fixed(value, 2) for value in values], padding=3, fontsize=8, bbox=box)
+    for place, value in enumerate(values):
+        axes.annotate(fixed(value, 2), (max(value, critical), place), (4, -3), **_BESIDE)
     axes.set_xlabel("F")
     if values[0] > _LOG_FROM * max(critical, 1):
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
@@ -72,11 +75,11 @@ def path(steps: list[Step], figure: Figure) -> None:
     columns = distinct([step.column for step in steps], NAME_WIDTH)
     signs = ["+" if step.action == "enter" else "−" for step in steps]
     axes = style.listing_axes(figure, [f"{sign} {name}" for sign, name in zip(signs, columns, strict=True)])
-    values = [step.wilks_lambda for step in steps]
+    values = [min(max(step.wilks_lambda, 0), 1) for step in steps]  # An import may hold anything.
     axes.plot(values, range(len(steps)), color=FAINT)
     colours = [MAIN if sign == "+" else ACCENT for sign in signs]
     axes.scatter(values, range(len(steps)), 22, colours, zorder=3, clip_on=False)
     for place, value in enumerate(values):
-        axes.annotate(wilks_lambda(value), (value, place), (7, -4), textcoords="offset points", fontsize=8)
+        axes.annotate(wilks_lambda(value), (value, place), (7, -5), **_BESIDE)
     axes.set_xlabel("Wilks' Λ")
     axes.set_xlim(0, min(1.1 * max(values), 1) or 1)

@@ -62,13 +62,13 @@ def _coefficients(outline: Outline) -> Iterator[Table]:
     columns = [f"Axis {place + 1}" for place in range(len(axes))]
     axis_cut = first_of(len(outline.axes), _MOST_COLUMNS, "axes")
     cut = outline.variable_cut(MOST_ROWS) + axis_cut
-    raw = [[axis.raw[j] for axis in axes] for j in variables] + [[axis.constant for axis in axes]]
+    raw = [alike([*(axis.raw[j] for j in variables), axis.constant]) for axis in axes]
     yield Table.matrix(
         "Raw coefficients",
         "Variable",
         [*names, "(constant)"],
         columns,
-        map(alike, raw),
+        zip(*raw, strict=True),
         f"The scores have mean 0 and pooled within-group variance 1.{cut}",
     )
     for title, vectors, note in (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wilks.report.findings import Details, Outline
-from wilks.report.notation import ABSENT, alike, fixed, number, percent
+from wilks.report.notation import ABSENT, alike, fixed, percent
 from wilks.report.table import MOST_ROWS, Table, first_of
 from wilks.report.verdict import RULES
 from wilks.schemas.accuracy import Score
@@ -105,7 +105,7 @@ def _figures(score: Score) -> dict[str, str]:
         "Kappa": fixed(score.kappa, 3),
     }
     if score.mean_cost is not None:
-        figures["Mean cost"] = number(score.mean_cost)
+        figures["Mean cost"] = fixed(score.mean_cost)
     if score.auc is not None:
         figures |= {"AUC": fixed(score.auc, 3), "Gini": fixed(score.gini, 3), "KS": fixed(score.ks, 3)}
     return figures

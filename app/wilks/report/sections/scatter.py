@@ -24,9 +24,10 @@ def scatter(outline: Outline, details: Details) -> Iterator[Table | str]:
         ("Scatter within the groups, SSW", part.ssw, "MSW = SSW/(n − q) and W = SSW/n."),
         ("Scatter between the groups, SSB", part.ssb, "MSB = SSB/(q − 1) and B = SSB/n."),
     ):
-        columns = [alike(matrix[i][j] for i in shown) for j in shown]
+        cells = alike(matrix[i][j] for i in shown for j in shown)
+        rows_of_cells = (cells[start : start + len(shown)] for start in range(0, len(cells), len(shown)))
         cut = outline.variable_cut(_MOST_VARIABLES)
-        yield Table.matrix(title, "Variable", names, names, zip(*columns, strict=True), note + cut)
+        yield Table.matrix(title, "Variable", names, names, rows_of_cells, note + cut)
 
 
 def _variances(part: ScatterPart) -> Table:

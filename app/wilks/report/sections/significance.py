@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wilks.report.findings import Details, Outline, greatest
 from wilks.report.notation import degrees, fixed, number, p_value, wilks_lambda
 from wilks.report.table import MOST_ROWS, Table, first_of
+from wilks.report.text import distinct
 from wilks.schemas.model import FTest, GlobalTest, VariableTest
 from wilks.schemas.parts import DiagnosticsPart, MultivariateTest, Step
 
@@ -74,12 +75,17 @@ def _one_by_one(title: str, tests: list[VariableTest], cut: str) -> Table:
 def _diagnostics(diagnostics: DiagnosticsPart) -> Iterator[Table]:
     if pairs := diagnostics.pairwise_tests:
         closest = greatest([-pair.squared_distance for pair in pairs], MOST_ROWS // 2)
+        names = dict(zip(diagnostics.groups, distinct(diagnostics.groups, 36), strict=True))
         cut = f" Shown: the {len(closest)} closest of {len(pairs):,} pairs."
         yield Table(
             "Pairs of groups",
             ["Groups", "D²", *F_HEADER],
             [
-                [" – ".join(pair.groups), fixed(pair.squared_distance), *f_cells(pair)]
+                [
+                    " – ".join(names[label] for label in pair.groups),
+                    fixed(pair.squared_distance),
+                    *f_cells(pair),
+                ]
                 for pair in (pairs[place] for place in closest)
             ],
             "D² is the squared Mahalanobis distance between the centres." + cut * (len(closest) < len(pairs)),
