@@ -1,33 +1,21 @@
 """The command line."""
 
-import json
+import logging
 import sys
-
-import typer
-
-from wilks.errors import WilksError
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-
-
-@app.command()
-def serve(host: str = "127.0.0.1", port: int = 8000, workers: int = 1) -> None:
-    """Run the service."""
-    from wilks.api import server
-
-    server.serve(host, port, workers)
-
-
-@app.command()
-def openapi() -> None:
-    """Print the OpenAPI document."""
-    from wilks.api.app import create_app
-
-    print(json.dumps(create_app().openapi(), indent=2))
 
 
 def main() -> None:
-    try:
-        app()
-    except WilksError as error:
-        sys.exit(f"wilks: {error}")
+    from typer.main import get_command
+
+    from wilks.cli.commands import app
+    from wilks.cli.failures import in_one_line
+
+    # A failure is told in one line, so the libraries' logs have nowhere to go. `serve` sets up its own.
+    logging.lastResort = logging.NullHandler()
+    arguments = sys.argv[1:]
+    if arguments in ([], ["models"]):
+        arguments.append("--help")
+    command = get_command(app)
+    # Typer's own `main` would end in silence on Ctrl-C or a broken pipe.
+    with in_one_line(), command.make_context("wilks", arguments) as context:
+        command.invoke(context)
