@@ -12,6 +12,7 @@ from tests.servers import until
 from wilks.errors import WilksError
 from wilks.registry.database import Database
 from wilks.registry.registry import Registry
+from wilks.registry.store import _PIECE_BYTES
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -78,6 +79,14 @@ def test_the_cache_is_bounded_and_never_holds_the_only_copy(url, opened):
     for model_id, model in models.items():
         assert registry.get("ann", model_id) == model
         assert 0 < registry.cached_bytes <= 1000
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_a_model_that_is_read_in_pieces_comes_back_whole(url, opened, more):
+    registry, model = opened(url), (bytes(range(251)) * (_PIECE_BYTES // 250))[: _PIECE_BYTES + more]
+    add(registry, "m_1", model)
+    whole = registry.get("ann", "m_1") == model
+    assert whole
 
 
 def test_pages_neither_skip_nor_repeat_while_models_come_and_go(url, opened):

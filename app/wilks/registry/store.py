@@ -6,11 +6,11 @@ import time
 
 from sqlalchemy import (
     Connection,
-    Select,
     Text,
     bindparam,
     column,
     delete,
+    func,
     insert,
     select,
     table,
@@ -36,6 +36,8 @@ _RESOLVE = union_all(
 )
 _INSERT = insert(_models)
 _TRIAL_BYTES = 1_000_000
+_PIECE_BYTES = 32_000_000
+"""PostgreSQL stores 1 GB in a cell, but sends it as hexadecimal text, of which it can make only 1 GB."""
 
 
 class Store:
@@ -58,11 +60,15 @@ class Store:
             return _resolve(connection, owner, reference)
 
     def document(self, owner: str, model_id: str) -> bytes | None:
-        query: Select[bytes] = select(_models.c.document).where(
-            _models.c.owner == owner, _models.c.id == model_id
-        )
+        pieces: list[bytes] = []
         with self._database.reading() as connection:
-            return connection.scalar(query)
+            while not pieces or len(pieces[-1]) == _PIECE_BYTES:
+                piece = func.substr(_models.c.document, 1 + len(pieces) * _PIECE_BYTES, _PIECE_BYTES)
+                query = select(piece).where(_models.c.owner == owner, _models.c.id == model_id)
+                if (found := connection.scalar(query)) is None:
+                    return None
+                pieces.append(found)
+        return b"".join(pieces)
 
     def page(self, owner: str, limit: int, after: int | None) -> tuple[list[str], int | None]:
         """Briefs, newest first, and the `after` of the next page if there is one."""
