@@ -87,8 +87,8 @@ class Call:
         """Reads the body, and gives the function that parses it, for a thread to call."""
         return partial(self._parse, await Body(self.request, self.shared.settings, limit).read_all())
 
-    async def with_json(self, gate: Gate, job: Callable[[Any], T], limit: str = "max_json_bytes") -> T:
-        """Runs `job` in a thread. The body is read inside the gate, which so bounds the memory of all."""
+    async def with_json(self, gate: Gate, job: Callable[[Any], T], limit: str = "max_line_bytes") -> T:
+        """Runs `job` in a thread on a body that is no table. It is read inside the gate, to bound memory."""
         body = Body(self.request, self.shared.settings, limit)
         await body.read_start()
         return await _feed(body, gate, lambda chunks: job(self._parse(b"".join(chunks))))
