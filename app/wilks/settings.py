@@ -1,19 +1,19 @@
 """Settings, read from `WILKS_*` environment variables. docs/deployment.md explains each."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
-
-from wilks.errors import WilksError
 
 MB = 1_000_000
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="WILKS_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="WILKS_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("wilks", appauthor=False))
     database_url: Annotated[str | None, Field(repr=False)] = None
@@ -42,13 +42,6 @@ class Settings(BaseSettings):
     max_fits: PositiveInt = 4
     max_jobs: PositiveInt = 16
     max_idle_seconds: Annotated[PositiveFloat, Field(allow_inf_nan=False)] = 60
-
-    def __init__(self, **values: Any) -> None:
-        try:
-            super().__init__(**values)
-        except ValidationError as error:
-            faults = (f"WILKS_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
-            raise WilksError("invalid_setting", " ".join(faults)) from None
 
     @property
     def database(self) -> str:

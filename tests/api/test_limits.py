@@ -8,6 +8,7 @@ import xlsxwriter
 
 from tests.calls import IRIS, NEW, Api, expect, problem
 from tests.servers import ROOT, Server, until
+from wilks.api.server import read_settings
 from wilks.errors import WilksError
 from wilks.settings import Settings
 
@@ -151,7 +152,7 @@ def test_an_idle_upload_is_refused_wherever_it_stalls(tmp_path):
 def test_a_bad_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(WilksError, match=name):
-        Settings()
+        read_settings()
 
 
 def test_the_manual_states_every_setting():

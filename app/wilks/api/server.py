@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import uvicorn
+from pydantic import ValidationError
 
 from wilks.api import logs
 from wilks.api.access import Access, is_loopback
@@ -28,7 +29,7 @@ log = logging.getLogger("wilks")
 
 def serve(host: str, port: int, workers: int) -> None:
     """Runs until a signal. Workers read their settings from the environment, so changes go there."""
-    settings = Settings()
+    settings = read_settings()
     Database(settings.database).close()  # A bad address fails here, in one line, and not in each worker.
     if workers > 1 and in_memory(settings.database):
         detail = (
@@ -58,6 +59,14 @@ def serve(host: str, port: int, workers: int) -> None:
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_worker_healthcheck=_HUNG_SECONDS,
         )
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"WILKS_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
+        raise WilksError("invalid_setting", " ".join(faults)) from None
 
 
 def _kept_key(path: Path) -> str:
