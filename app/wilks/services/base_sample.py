@@ -9,7 +9,7 @@ from wilks.errors import WilksError, listed
 from wilks.schemas.document import Source
 from wilks.schemas.model import ReadAs
 from wilks.schemas.options import FitOptions, ReadOptions
-from wilks.services.reading import settle_mark
+from wilks.services.reading import read_finding_mark, settle_mark
 from wilks.services.reservoir import Reservoir
 from wilks.services.summary import Rows, Summary
 from wilks.services.tally import BlockReader, Plan, Tally
@@ -17,12 +17,11 @@ from wilks.services.work import in_parallel
 from wilks.settings import Settings
 from wilks.tables.extra_rows import check_no_totals, check_one_header
 from wilks.tables.labels import check_distinct, check_na, check_no_errors
-from wilks.tables.notation import shown_mark
-from wilks.tables.numbers import read_numbers
+from wilks.tables.numbers import Numbers
 from wilks.tables.roles import Assigned, Roles, find_roles, numeric_places
 from wilks.tables.style import MISSING, Style
 from wilks.tables.survey import Survey
-from wilks.tables.table import Block, Hint, Table
+from wilks.tables.table import Block, Codes, Hint, Table
 
 
 class Passes:
@@ -137,11 +136,13 @@ def survey_head(table: Table, assigned: Assigned, options: ReadOptions) -> tuple
     style = Style(options.decimal, options.missing_values, options.label_case == "fold")
     position = {name: j for j, name in enumerate(table.columns)}
     columns = [position[name] for name in assigned.surveyed]
-    survey = Survey.of(read_numbers(head, columns, style))
-    mark = style.mark or shown_mark(survey.kinds[numeric_places(assigned, survey)])
-    if mark == "," and not style.mark:  # An undecided mark was read as a point.
-        survey = Survey.of(read_numbers(head, columns, replace(style, mark=mark)))
-    return head, replace(style, mark=mark), survey
+
+    def witnesses(numbers: Numbers) -> Codes:
+        survey = Survey.of(numbers)
+        return survey.kinds[numeric_places(assigned, survey)]
+
+    numbers, style = read_finding_mark(head, columns, style, witnesses)
+    return head, style, Survey.of(numbers)
 
 
 def read_as(table: Table, style: Style, options: ReadOptions, units: dict[str, str]) -> ReadAs:

@@ -1,6 +1,7 @@
 """From an upload to a table and its options, for every job that takes rows."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -11,11 +12,11 @@ from wilks.services.work import checkpoint
 from wilks.settings import Settings
 from wilks.tables.formats import recognize
 from wilks.tables.notation import check_unambiguous, mostly_numbers, shown_mark
-from wilks.tables.numbers import read_numbers
+from wilks.tables.numbers import Numbers, read_numbers
 from wilks.tables.spelling import Kind
 from wilks.tables.style import Style
 from wilks.tables.survey import count_kinds
-from wilks.tables.table import Codes, Expected, Hint, Mark, Table
+from wilks.tables.table import Block, Codes, Expected, Hint, Mark, Table
 from wilks.tables.upload import Upload
 
 Options = TypeVar("Options", bound=ReadOptions)
@@ -56,6 +57,17 @@ def with_table(
 def _came_late(upload: Upload, known: int) -> bool:
     upload.finish()
     return len(upload.options) > known
+
+
+def read_finding_mark(
+    block: Block, columns: list[int], style: Style, witnesses: Callable[[Numbers], Codes]
+) -> tuple[Numbers, Style]:
+    """A block's numbers under the mark that it shows. `witnesses` counts the cells that have a say."""
+    numbers = read_numbers(block, columns, style)
+    found = replace(style, mark=style.mark or shown_mark(witnesses(numbers)))
+    if found.mark == "," and not style.mark:  # An undecided mark was read as a point.
+        numbers = read_numbers(block, columns, found)
+    return numbers, found
 
 
 def settle_mark(

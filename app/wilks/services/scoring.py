@@ -12,7 +12,7 @@ from wilks.errors import WilksError, quoted
 from wilks.schemas.options import ScoringOptions
 from wilks.services.design import Cells
 from wilks.services.fitted import Fitted
-from wilks.services.reading import settle_mark
+from wilks.services.reading import read_finding_mark, settle_mark
 from wilks.services.stakes import stakes_of
 from wilks.services.work import in_parallel
 from wilks.settings import Settings
@@ -21,7 +21,7 @@ from wilks.stats.decision import Posterior
 from wilks.stats.rules import Distances, Rule
 from wilks.tables.labels import Known, read_labels
 from wilks.tables.names import Names
-from wilks.tables.notation import shared_unit, shown_mark, why_unreadable
+from wilks.tables.notation import shared_unit, why_unreadable
 from wilks.tables.numbers import Numbers, read_numbers
 from wilks.tables.spelling import Kind, are_known_units
 from wilks.tables.style import Style
@@ -112,10 +112,8 @@ class Scorer:
         """`collect` gets `each` of all the verdicts, in order. Late evidence makes it run again."""
         notation, typed = _Notation(self.style, self._own_units), set()
         if self.table.head:
-            head = read_numbers(self.table.head(), self._columns, self.style)
-            kinds = count_kinds(head)
-            style = replace(self.style, mark=self.style.mark or shown_mark(kinds))
-            notation = _Notation(style, self._units(count_units(head), kinds))
+            head, style = read_finding_mark(self.table.head(), self._columns, self.style, count_kinds)
+            notation = _Notation(style, self._units(count_units(head), count_kinds(head)))
             if style.missing_values is None:
                 typed = {j for place, j in enumerate(self._columns) if place not in head.dressed}
         hint = Hint(typed - {self.id_column, as_text}, notation.style.mark)

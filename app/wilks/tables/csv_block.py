@@ -84,12 +84,17 @@ def _typed(data: bytes, shape: CsvShape, hint: Hint) -> pl.DataFrame | None:
         return None
     # polars takes a point as a decimal whatever the mark. Unless that is known to be right, every point
     # must be in a text column.
-    if hint.mark != "." and b"." in data:
-        texts = [series for series in frame.get_columns() if series.dtype == pl.String]
-        in_text = pl.concat(texts).str.join().item().count(".") if texts else 0
-        if in_text != np.count_nonzero(np.frombuffer(data, np.uint8) == ord(".")):
-            return None
-    return frame
+    return None if hint.mark != "." and b"." in data and _has_point_in_number(data, frame) else frame
+
+
+def _has_point_in_number(data: bytes, frame: pl.DataFrame) -> bool:
+    codes = np.frombuffer(data, np.uint8)
+    points = np.flatnonzero(codes == ord("."))
+    beside = np.concatenate([codes[points - 1], codes[points + 1]])
+    if not ((beside >= ord("0")) & (beside <= ord("9"))).any():  # As in "St. Gallen".
+        return False
+    texts = [series for series in frame.get_columns() if series.dtype == pl.String]
+    return not texts or bool(pl.concat(texts).str.join().item().count(".") != len(points))
 
 
 def _without_blank_rows(frame: pl.DataFrame) -> tuple[pl.DataFrame, Codes]:

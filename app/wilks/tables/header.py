@@ -10,6 +10,7 @@ from wilks.errors import WilksError, listed
 from wilks.schemas.options import ReadOptions
 from wilks.settings import Settings
 from wilks.tables.names import check_width, column_names, name_key, names_by_position
+from wilks.tables.style import MISSING
 from wilks.tables.table import Expected
 
 NUMBER_LIKE = re.compile(r"[-+$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
@@ -58,9 +59,7 @@ def first_row(rows: Sequence[Row], wanted: Collection[str], options: ReadOptions
         return 0
     full = sorted(row.filled for row in rows)[len(rows) // 2]
     if options.header is False:
-        # Only a lone phrase above wider rows is a title here: anything else may be a row with gaps.
-        titles = (full > 1 and row.filled == 1 and _is_phrase(row.cells[0]) for row in rows)
-        return next((i for i, title in enumerate(titles) if not title), 0)
+        return next((i for i, row in enumerate(rows) if full == 1 or not _is_title(row, rows[-1])), 0)
     width, enough = usual_width(rows), min(full, max(2, full * 3 // 4))
     best, best_rank = 0, (-1, False, 0)
     for i, row in enumerate(rows):
@@ -71,6 +70,13 @@ def first_row(rows: Sequence[Row], wanted: Collection[str], options: ReadOptions
         if rank == (len(wanted), True, enough) and not _under_a_caption(rows[i : i + 2], wanted, full):
             return i
     return best
+
+
+def _is_title(row: Row, last: Row) -> bool:
+    """Above a table without a header: a lone phrase that could not be a row with gaps."""
+    cell = row.cells[0]
+    out_of_place = len(row.cells) < len(last.cells) or not (cell in MISSING or _is_phrase(last.cells[0]))
+    return row.filled == 1 and _is_phrase(cell) and out_of_place
 
 
 def _is_phrase(cell: str) -> bool:

@@ -84,7 +84,7 @@ def read_spss(data: bytes) -> tuple[list[str], Cells]:
             if labels and 2 * len((codes := set(values) - {None}) & labels.keys()) > len(codes):
                 values = [None if value is None else labels.get(value, value) for value in values]
             cells.append(values)
-        return list(columns), list(map(list, zip(*cells, strict=True)))
+        return [name or "" for name in columns], list(map(list, zip(*cells, strict=True)))
 
 
 def _as_list(column: Any) -> list[Any]:

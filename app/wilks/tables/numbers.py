@@ -163,7 +163,7 @@ def _read_written(cells: pl.Series, style: Style) -> tuple[Floats, Codes, Factor
         missing = missing | cells.str.contains(r"^[-+]?(?i:nan)$").to_numpy()
     kinds[missing] = Kind.MISSING
     short = cells.str.len_bytes().to_numpy() <= _LONGEST
-    if len(rows := np.flatnonzero(cells.str.contains("[0-9]").to_numpy() & short & ~missing)):
+    if len(rows := np.flatnonzero(cells.str.contains(r"\d").to_numpy() & short & ~missing)):
         spelled = read_spelled(cells.gather(rows), style.mark)
         values[rows], kinds[rows] = spelled.values, spelled.kinds
         if spelled.units is not None and len(levels := spelled.units.unique().drop_nulls().sort()):

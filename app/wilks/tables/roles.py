@@ -14,6 +14,8 @@ from wilks.tables.survey import Survey
 from wilks.tables.table import Table
 
 _ENOUGH_ROWS = 20
+_ALL_DIFFERENT = 3
+"""The last rank as the row id."""
 _ID_NAME = re.compile(
     r"id|no|nr|nrcrt|index|idx|rownames?|row|rowid|rownum|rownumber|obs|s[lr]?no|uuid|unnamed\d+|indexlevel\d+|#|№"
 )
@@ -104,9 +106,8 @@ class _Column:
         self.filled = sum(kinds) - self.gaps
         units = survey.units.get(j)
         self.unit = shared_unit(units, survey.kinds[j]) if units else ""
-        self.words = (
-            kinds[Kind.DATE] + kinds[Kind.TEXT] + (units.total() if units and not _are_units(units) else 0)
-        )
+        self.words = sum(kinds[Kind.DATE :]) + (units.total() if units and not _are_units(units) else 0)
+        self.garbled = 2 * kinds[Kind.GARBLED] > self.words
         self.numeric = 2 * self.words < self.filled
         self.low, self.high = float(survey.low[j]), float(survey.high[j])
         self.whole = self.numeric and bool(survey.whole[j]) and self.low <= self.high
@@ -115,6 +116,12 @@ class _Column:
         self.least_step, self.greatest_step = survey.steps[:, j].tolist()
         one_number = self.words == 0 and self.low == self.high
         self.constant = one_number or (self.words == self.filled and self.distinct == 1)
+
+    @property
+    def rises(self) -> bool:
+        """With gaps. Past 2⁵³, neighbours that differ may be the same double."""
+        steady = self.least_step >= (0 if self.low > 2**53 else 1)
+        return self.whole and not self.unit and steady and self.greatest_step > 1
 
     @property
     def counts_rows(self) -> bool:
@@ -157,20 +164,42 @@ def find_roles(assigned: Assigned, survey: Survey) -> Roles:
         else:
             roles.text.append(name)
     roles.id_column = assigned.id_column or (min(ids)[2] if ids else None)
-    undeclared = assigned.predictors is None and assigned.id_column is None
-    if undeclared and first in roles.numeric and len(roles.numeric + roles.text) > 1:
-        column = columns[first]
-        if column.whole and column.least_step >= 1 and column.greatest_step > 1 and not column.unit:
-            others = listed([name for name in roles.numeric + roles.text if name != first], 3)
-            roles.doubt = WilksError(
-                "ambiguous_input",
-                f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a "
-                "sorted variable. If it is an id, name it in id_column; if not, list it in predictors with "
-                f"{others}.",
-                column=first,
-                option="id_column",
-            )
+    roles.doubt = _rising_first(first, columns, roles, assigned) or _garbled(ids, columns, roles, assigned)
     return roles
+
+
+def _rising_first(
+    first: str | None, columns: dict[str, _Column], roles: Roles, assigned: Assigned
+) -> WilksError | None:
+    others = [name for name in roles.numeric + roles.text if name != first]
+    undeclared = assigned.predictors is None and assigned.id_column is None
+    if not (undeclared and first in roles.numeric and others and columns[first].rises):
+        return None
+    return WilksError(
+        "ambiguous_input",
+        f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a sorted "
+        f"variable. If it is an id, name it in id_column; if not, list it in predictors with "
+        f"{listed(others, 3)}.",
+        column=first,
+        option="id_column",
+    )
+
+
+def _garbled(
+    ids: list[tuple[int, int, str]], columns: dict[str, _Column], roles: Roles, assigned: Assigned
+) -> WilksError | None:
+    """A measurement whose numbers cannot be read must not pass for a column of names."""
+    settled = {*assigned.excluded, *roles.text, assigned.id_column}
+    for rank, _, name in ids:
+        if rank == _ALL_DIFFERENT and columns[name].garbled and name not in settled:
+            return WilksError(
+                "invalid_value",
+                f"Column {quoted(name)} seems to hold numbers, in a form that cannot be read, such as $1.5K "
+                "or 1.5-. Write them in plain digits, or name the column in exclude.",
+                column=name,
+                option="exclude",
+            )
+    return None
 
 
 def _identifier(name: str, column: _Column, first: bool, assigned: Assigned) -> tuple[int | None, str] | None:
@@ -187,7 +216,7 @@ def _identifier(name: str, column: _Column, first: bool, assigned: Assigned) -> 
     if column.dates or _counts_time(name, column):
         return None, "It holds dates."
     if not column.numeric and column.filled >= _ENOUGH_ROWS and column.distinct > 0.9 * column.words:
-        return 3, "Nearly all its values differ, as names and notes do."
+        return _ALL_DIFFERENT, "Nearly all its values differ, as names and notes do."
     return None
 
 

@@ -22,12 +22,14 @@ class Kind(IntEnum):
     HUGE = 6
     DATE = 7
     TEXT = 8
+    GARBLED = 9  # Text that is a fraction but for a few signs, as $1.5K and 1.5- are.
 
 
 _CODES = r"USD|EUR|GBP|CHF|RON|PLN|CZK|HUF|SEK|NOK|DKK|JPY|CNY|INR|CAD|AUD|BRL|Rs\.?|kr\.?"
 _CURRENCY = rf"(?:[A-Z]{{0,3}}\p{{Sc}}|(?i:{_CODES}))"
 _MEASURES = (
     "kg|g|mg|lbs?|oz|mm|cm|m|km|in|ft|mi|ml|mL|l|L|ms|s|sec|min|h|hrs?|y|yrs?|years?|months?|days?|"
+    "[nµμ][mgl]|[km]?Wh?|k?V|[kMG]?Hz|[kKMG]B|[hk]?Pa|k?J|dB|cc|hp|ha|mph|rpm|ppm|psi|sqft|sqm|"
     "mmHg|bpm|kcal|lei|zł|Kč|Ft|m2|m²|°[CF]?|[a-zµμ]+/[a-zA-Z]+[23²³]?"
 )
 _KNOWN_UNIT = rf"^(?:{_CURRENCY}|{_MEASURES})$"
@@ -40,6 +42,7 @@ _DRESSED = (
     r"(?<gap>\s*)(?<suffix>[^\s0-9()+\-.,:<>'’\"][^\s()]*)?(?<close>\))?$"
 )
 _BARE = r"^-?[0-9.,]+$"
+_GARBLED = r"^[^\p{L}\d]{0,4}\d[\d,.]*[.,．]\d+(?:[dD][-+]\d+|[^\d]{0,5})$"
 
 
 def _number(decimal: str, thousands: str) -> str:
@@ -86,7 +89,7 @@ class Spelled:
 def read_spelled(cells: pl.Series, mark: Mark | None) -> Spelled:
     """Reads trimmed cells that have a digit in them. An undecided mark is read as a point."""
     digits, units = cells, None
-    percent = dates = np.zeros(len(cells), bool)
+    percent = dates = garbled = np.zeros(len(cells), bool)
     if len(others := (~cells.str.contains(_BARE)).arg_true()):
         undressed = _undress(cells.gather(others))
         digits = cells.clone().scatter(others, undressed["digits"])
@@ -97,11 +100,11 @@ def read_spelled(cells: pl.Series, mark: Mark | None) -> Spelled:
         units = units.set(units == "%", None)
     point, comma = _mask(digits.str.contains(_POINT_NUMBER)), _mask(digits.str.contains(_COMMA_NUMBER))
     if units is not None or not (point | comma).all():
-        dates = _mask(cells.str.contains(_DATE))
+        dates, garbled = _mask(cells.str.contains(_DATE)), _mask(cells.str.contains(_GARBLED))
     has_point, has_comma = (_mask(digits.str.contains(sign, literal=True)) for sign in ".,")
     kinds = np.select(
-        [dates, point & comma & has_point, point & comma & has_comma, point & comma, point, comma],
-        [Kind.DATE, Kind.EITHER_POINT, Kind.EITHER_COMMA, Kind.NUMBER, Kind.POINT, Kind.COMMA],
+        [dates, point & comma & has_point, point & comma & has_comma, point & comma, point, comma, garbled],
+        [Kind.DATE, Kind.EITHER_POINT, Kind.EITHER_COMMA, Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.GARBLED],
         Kind.TEXT,
     )
     thousands, readable = (".", comma) if mark == "," else (",", point)
@@ -127,7 +130,9 @@ def _undress(cells: pl.Series) -> pl.DataFrame:
     )
     minus = pl.when(bracketed | (sign != "+")).then(pl.lit("-")).otherwise(pl.lit(""))
     return (
-        cells.str.extract_groups(_DRESSED)
+        cells.str.replace_all(r"\p{Cf}", "")  # Invisible marks, which come with text copied from the web.
+        .str.replace(rf"^({_CURRENCY})\s*\(", "($1")
+        .str.extract_groups(_DRESSED)
         .struct.unnest()
         .select(
             digits=pl.when(sound).then(minus + part("digits").str.replace_all(r"['’\s]", "_")),
