@@ -146,6 +146,6 @@ def serve(
 @app.command()
 def openapi() -> None:
     """Print the OpenAPI document."""
-    from wilks.api.app import create_app
+    from wilks.api.app import openapi_document
 
-    print(json.dumps(create_app().openapi(), indent=2), flush=True)
+    print(json.dumps(openapi_document(), indent=2), flush=True)

@@ -1,5 +1,6 @@
 """The local database, under the names and types of `Client`, so that one code path serves both."""
 
+import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -106,6 +107,9 @@ def _upload(file: IO[bytes], options: dict[str, Any]) -> Upload:
 @contextmanager
 def _runner(scheduler: str | None) -> Iterator[partitions.Runner]:
     with ExitStack() as stack:
+        # Dask logs its tracebacks to standard error, beside the one line that tells of the failure.
+        logging.disable()
+        stack.callback(logging.disable, logging.NOTSET)
         run: partitions.Runner = stack.enter_context(Cluster(scheduler)) if scheduler else partitions.in_turn
         counter = stack.enter_context(progress.counting())
 
