@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from wilks.errors import WilksError
 
 MB = 1_000_000
 
@@ -47,3 +49,11 @@ class Settings(BaseSettings):
     def database(self) -> str:
         """The SQLAlchemy URL in force."""
         return self.database_url or f"sqlite:///{self.data_dir / 'wilks.db'}"
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"WILKS_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
+        raise WilksError("invalid_setting", " ".join(faults)) from None

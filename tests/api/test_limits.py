@@ -8,9 +8,8 @@ import xlsxwriter
 
 from tests.calls import IRIS, NEW, Api, expect, problem
 from tests.servers import ROOT, Server, until
-from wilks.api.server import read_settings
 from wilks.errors import WilksError
-from wilks.settings import Settings
+from wilks.settings import Settings, read_settings
 
 LIMITS = {
     "max_body_bytes": 2_000_000,

@@ -79,4 +79,5 @@ def test_an_edited_export_is_refused_or_works(api, exported, data):
         links = reply.json()["links"]
         for name in ("scatter", "canonical", "functions", "diagnostics", "selection"):
             expect(api.client.get(links[name]))
+        assert api.client.get(links["self"] + "/plots/selection.svg").status_code in (200, 404)
         assert api.post(links["classify"], csv(TABLE)).status_code in (200, 422)

@@ -24,17 +24,10 @@ class Body:
         self.start, self.complete = b"", False
 
     async def read_start(self) -> None:
-        declared = self._request.headers.get("content-length", "")
-        self._check(int(declared) if declared.isdecimal() else 0)
+        declared = self._request.scope["fields"].get(b"content-length", b"")
+        self._check(int(declared) if declared.isdigit() else 0)
         while not self.complete and len(self.start) < _START_BYTES:
             self.start += await self._receive()
-
-    async def read_all(self) -> bytes:
-        await self.read_start()
-        parts = [self.start]
-        while not self.complete:
-            parts.append(await self._receive())
-        return b"".join(parts)
 
     async def pump(self, pipe: "Pipe", abandoned: Event) -> None:
         """Runs until cancelled. After the body it watches for the client to leave."""

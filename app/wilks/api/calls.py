@@ -4,7 +4,7 @@ import asyncio
 import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache
 from threading import Event
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -31,7 +31,8 @@ T = TypeVar("T")
 _WAIT_SECONDS = 2
 _INLINE_BYTES = 8_000
 
-Reference = Annotated[str, Path(alias="id", description="A model's id, or an alias.")]
+ABOUT_REFERENCE = "A model's id, or an alias."
+Reference = Annotated[str, Path(alias="id", description=ABOUT_REFERENCE)]
 
 
 class Gate:
@@ -83,35 +84,21 @@ class Call:
         """Something of a model as JSON, made in a thread."""
         return await self.shared.jobs.run(lambda: as_json(make(self.service.get(reference))))
 
-    async def json(self, limit: str = "max_json_bytes") -> Callable[[], Any]:
-        """Reads the body, and gives the function that parses it, for a thread to call."""
-        return partial(self._parse, await Body(self.request, self.shared.settings, limit).read_all())
-
-    async def with_json(self, gate: Gate, job: Callable[[Any], T], limit: str = "max_line_bytes") -> T:
-        """Runs `job` in a thread on a body that is no table. It is read inside the gate, to bound memory."""
+    async def with_json(
+        self, gate: Gate, job: Callable[[Any], T], limit: str = "max_line_bytes", light: bool = False
+    ) -> T:
+        """Runs `job` on a body that is no table."""
         body = Body(self.request, self.shared.settings, limit)
-        await body.read_start()
-        return await _feed(body, gate, lambda chunks: job(self._parse(b"".join(chunks))))
+        return await _run(body, gate, lambda chunks: job(self._parse(b"".join(chunks))), light)
 
     async def with_upload(self, gate: Gate, job: Callable[[Upload], T], light: bool = False) -> T:
-        """Runs `job` in a thread as the body arrives. If it is `light`, a few JSON rows skip the thread."""
-        body = Body(self.request, self.shared.settings)
-        await body.read_start()
-        if (
-            light
-            and body.complete
-            and len(body.start) <= _INLINE_BYTES
-            and body.start.startswith((b"{", b"["))
-        ):
-            with self._upload([body.start], body.start) as upload:
-                return job(upload)
-        whole = body.start if body.complete else None
+        """Runs `job` on a table as it arrives."""
 
         def run(chunks: Iterable[bytes]) -> T:
-            with self._upload(chunks, whole) as upload:
+            with self._upload(chunks) as upload:
                 return job(upload)
 
-        return await _feed(body, gate, run)
+        return await _run(Body(self.request, self.shared.settings), gate, run, light)
 
     def _parse(self, data: bytes) -> Any:
         settings = self.shared.settings
@@ -125,25 +112,35 @@ class Call:
         except UnicodeDecodeError:
             raise WilksError("undecodable_text", "The body is not UTF-8. Send JSON in UTF-8.") from None
 
-    def _upload(self, chunks: Iterable[bytes], whole: bytes | None) -> Upload:
-        request = self.request
-        options = request.query_params.multi_items() if request.scope["query_string"] else []
-        kind, parameters = parse_options_header(request.headers.get("content-type"))
+    def _upload(self, chunks: Iterable[bytes]) -> Upload:
+        scope = self.request.scope
+        options = self.request.query_params.multi_items() if scope["query_string"] else []
+        kind, parameters = _media_type(scope["fields"].get(b"content-type"))
         if kind.lower() == b"multipart/form-data":
             return form_upload(chunks, parameters.get(b"boundary", b""), options)
-        if whole is not None:
-            return Upload(io.BytesIO(whole), options, charset_of(parameters))
+        if isinstance(chunks, list):
+            return Upload(io.BytesIO(b"".join(chunks)), options, charset_of(parameters))
         return Upload(spool(), options, charset_of(parameters), iter(chunks))
 
 
-async def _feed(body: Body, gate: Gate, job: Callable[[Iterable[bytes]], T]) -> T:
-    """Runs `job` on the body's chunks as they arrive, and abandons it if the client leaves."""
+_media_type = lru_cache(maxsize=64)(parse_options_header)
+
+
+async def _run(body: Body, gate: Gate, job: Callable[[Iterable[bytes]], T], light: bool) -> T:
+    """Runs `job` in a thread on the body's chunks as they arrive, and abandons it if the client leaves.
+
+    If the job is `light`, a few rows of JSON skip the thread.
+    """
+    await body.read_start()
+    whole = [body.start] if body.complete else None
+    if light and whole and len(body.start) <= _INLINE_BYTES and body.start.startswith((b"{", b"[")):
+        return job(whole)
     pipe, abandoned = Pipe(body.start), Event()
 
     def run() -> T:
         work.abandoned.set(abandoned)
         work.checkpoint()
-        return job(pipe)
+        return job(whole or pipe)
 
     pump = asyncio.create_task(body.pump(pipe, abandoned))
     try:

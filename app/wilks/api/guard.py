@@ -17,7 +17,7 @@ _ALWAYS = [(b"x-content-type-options", b"nosniff")]
 
 
 class Guard:
-    """Puts the caller in `scope["owner"]`."""
+    """Puts the caller in `scope["owner"]`, and the headers by name in `scope["fields"]`."""
 
     def __init__(self, app: ASGIApp, access: Access, metrics: Metrics, access_log: bool) -> None:
         self._app, self._access, self._metrics, self._access_log = app, access, metrics, access_log
@@ -26,6 +26,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started, headers, status = time.perf_counter(), dict(scope["headers"]), 0
+        scope["fields"] = headers
         request_id = headers.get(b"x-request-id")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = b"%016x" % random.getrandbits(64)

@@ -18,6 +18,7 @@ from wilks.services.work import AbandonedError
 
 MEDIA_TYPE = "application/problem+json"
 BODY_REFUSALS = (408, 413, 415)
+HANDLED = (WilksError, RequestValidationError, HTTPException, OSError, MemoryError, AbandonedError)
 
 _STATUSES = {
     "malformed_request": 400,
@@ -80,8 +81,14 @@ def declared(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def install(app: FastAPI) -> None:
-    for kind in (WilksError, RequestValidationError, HTTPException, OSError, MemoryError, AbandonedError):
-        app.add_exception_handler(kind, _handle)
+    for kind in HANDLED:
+        app.add_exception_handler(kind, handle)
+    app.add_exception_handler(Exception, _leave_to_guard)
+
+
+async def _leave_to_guard(_: Request, error: Exception) -> Response:
+    """Without this, Starlette would answer a fault in plain text."""
+    raise error
 
 
 def _allowed(request: Request) -> str:
@@ -94,7 +101,7 @@ def _allowed(request: Request) -> str:
     return ", ".join(filter(takes, ("DELETE", "GET", "POST", "PUT")))
 
 
-async def _handle(request: Request, error: Exception) -> Response:
+async def handle(request: Request, error: Exception) -> Response:
     path, headers = request.scope["path"], None
     match error:
         case AbandonedError():

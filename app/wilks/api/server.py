@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import uvicorn
-from pydantic import ValidationError
 
 from wilks.api import logs
 from wilks.api.access import Access, is_loopback
@@ -17,7 +16,7 @@ from wilks.api.metrics import SHARED_FOLDER, shared_folder
 from wilks.errors import WilksError
 from wilks.registry.database import Database, in_memory
 from wilks.services.service import LOCAL_OWNER
-from wilks.settings import Settings
+from wilks.settings import read_settings
 
 _KEEP_ALIVE_SECONDS = 75
 """Longer than clients and load balancers keep a connection, so that none is closed just as they reuse it."""
@@ -59,14 +58,6 @@ def serve(host: str, port: int, workers: int) -> None:
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_worker_healthcheck=_HUNG_SECONDS,
         )
-
-
-def read_settings() -> Settings:
-    try:
-        return Settings()
-    except ValidationError as error:
-        faults = (f"WILKS_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
-        raise WilksError("invalid_setting", " ".join(faults)) from None
 
 
 def _kept_key(path: Path) -> str:

@@ -1,5 +1,6 @@
 """The parts of the OpenAPI document that FastAPI cannot see, since routes read their own bodies."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI
@@ -8,11 +9,12 @@ from pydantic.json_schema import models_json_schema
 
 from wilks.schemas.base import Problem
 from wilks.schemas.document import Document
+from wilks.schemas.inference import InferenceRequest
 from wilks.schemas.model import AliasTarget, Merge
 from wilks.schemas.options import ReadOptions
 
 _REFERENCE = "#/components/schemas/{model}"
-_BODIES: list[type[BaseModel]] = [Problem, Document, Merge, AliasTarget]
+_BODIES: list[type[BaseModel]] = [Problem, Document, Merge, AliasTarget, InferenceRequest]
 
 _CELL = {"type": ["number", "string", "boolean", "null"]}
 _RECORD = {"type": "object", "additionalProperties": _CELL}
@@ -34,7 +36,20 @@ LABELLED = [
 UNLABELLED = [{"income": 44.0, "debt": 5.9}]
 
 
-def takes_table(kind: type[ReadOptions], rows: list[dict[str, Any]], **example: str) -> dict[str, Any]:
+def in_path(name: str, description: str) -> dict[str, Any]:
+    """A parameter that the endpoint reads by itself."""
+    return {
+        "name": name,
+        "in": "path",
+        "required": True,
+        "description": description,
+        "schema": {"type": "string"},
+    }
+
+
+def takes_table(
+    kind: type[ReadOptions], rows: list[dict[str, Any]], path: Sequence[dict[str, Any]] = (), **example: str
+) -> dict[str, Any]:
     """The `openapi_extra` of a route that takes a table with options of this kind."""
     typed = {name: _plain(schema) for name, schema in kind.model_json_schema()["properties"].items()}
     as_text = typed | {
@@ -52,11 +67,12 @@ def takes_table(kind: type[ReadOptions], rows: list[dict[str, Any]], **example: 
         "properties": {"rows": _ROWS, "columns": columns, **typed},
     }
     form = {"type": "object", "required": ["file"], "properties": {"file": _BINARY, **as_text}}
+    query = [
+        {"name": name, "in": "query", "description": schema["description"], "schema": schema}
+        for name, schema in as_text.items()
+    ]
     return {
-        "parameters": [
-            {"name": name, "in": "query", "description": schema["description"], "schema": schema}
-            for name, schema in as_text.items()
-        ],
+        "parameters": [*path, *query],
         "requestBody": {
             "required": True,
             "description": "CSV, JSON, JSON Lines, xlsx, Parquet or SPSS, plain or gzipped.",
@@ -93,9 +109,8 @@ def complete(app: FastAPI) -> None:
     def openapi() -> dict[str, Any]:
         document = generate()
         if "security" not in document:
-            bodies = models_json_schema([(kind, "validation") for kind in _BODIES], ref_template=_REFERENCE)[
-                1
-            ]
+            kinds: list[tuple[type[BaseModel], Any]] = [(kind, "validation") for kind in _BODIES]
+            _, bodies = models_json_schema(kinds, ref_template=_REFERENCE)
             components = document["components"]
             components["schemas"] = dict(sorted((bodies["$defs"] | components["schemas"]).items()))
             components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}

@@ -16,7 +16,7 @@ from wilks.services import partitions, parts
 from wilks.services.cluster import Cluster
 from wilks.services.describing import describe
 from wilks.services.service import Service, open_registry
-from wilks.settings import Settings
+from wilks.settings import Settings, read_settings
 from wilks.tables.json_tables import parse_json
 from wilks.tables.text import Text
 from wilks.tables.upload import CHUNK, Upload, spool
@@ -28,7 +28,7 @@ _PAGE = 1000
 
 class Local:
     def __init__(self) -> None:
-        self._settings = Settings()
+        self._settings = read_settings()
         self._registry = open_registry(self._settings)
         self._service = Service(self._registry, self._settings)
 

@@ -1,6 +1,8 @@
 """An exported model as input: nothing in it is trusted until it has been checked."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -113,6 +115,9 @@ def _check_decisions(model: Fitted) -> None:
     _require(
         all(step.column in candidates.design.by_column for step in decisions.steps), "a step names no column"
     )
+    _check_shares(
+        x for step in decisions.steps for x in (step.wilks_lambda, step.partial_lambda, step.p_value)
+    )
     candidates.recipe(method)
     positive_group(model.document.groups, candidates.options.positive)
     _require(np.isfinite(analysis.rule.whitening).all(), "the rule cannot be computed")
@@ -143,3 +148,17 @@ def _check_score(score: Score, q: int) -> None:
     )
     _require(0 < score.rows == sum(map(sum, score.confusion)) <= 2**53, "a confusion matrix does not add up")
     _require(all(len(point) == 2 for point in score.roc or ()), "a ROC curve has no pairs")
+    shares: list[float | None] = [
+        score.accuracy,
+        score.baseline_accuracy,
+        score.mean_group_accuracy,
+        score.prior_weighted_accuracy,
+    ]
+    shares += [*score.group_accuracy, score.auc, score.ks, *chain.from_iterable(score.roc or ())]
+    _check_shares(shares + [share for cutoff in score.cutoffs or () for _, share in cutoff])
+
+
+def _check_shares(shares: Iterable[float | None]) -> None:
+    _require(
+        all(share is None or abs(share - 0.5) <= 0.5 + 1e-6 for share in shares), "a share is outside 0 to 1"
+    )

@@ -1,12 +1,13 @@
 """The Open Inference Protocol, version 2."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
 
-from wilks.api.calls import Call, Caller, as_json
+from wilks.api.calls import ABOUT_REFERENCE, Call, Caller, as_json
 from wilks.api.problems import BODY_REFUSALS, declared
+from wilks.api.spec import in_path, takes_json
 from wilks.errors import WilksError
 from wilks.schemas.base import Schema
 from wilks.schemas.inference import (
@@ -22,7 +23,8 @@ from wilks.schemas.inference import (
 from wilks.services import inference
 from wilks.services.fitted import Fitted
 
-_INLINE_BYTES = 8_000
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
 _EXAMPLE = {"inputs": [{"name": "rows", "shape": [1, 2], "datatype": "FP64", "data": [44.0, 5.9]}]}
 
 router = APIRouter(prefix="/v2", tags=["inference protocol"])
@@ -37,33 +39,13 @@ def _errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
     }
 
 
-def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
-    """A JSON schema without references."""
-    if isinstance(schema, list):
-        return [_inlined(item, definitions) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    if "$ref" in schema:
-        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    return {key: _inlined(value, definitions) for key, value in schema.items() if key != "$defs"}
-
-
-def _request_body() -> dict[str, Any]:
-    schema = InferenceRequest.model_json_schema()
-    content = {"schema": _inlined(schema, schema["$defs"]), "example": _EXAMPLE}
-    return {"required": True, "content": {"application/json": content}}
-
-
 def _model_route(
     method: str, suffix: str, reply: type[Schema], *statuses: int, **extra: Any
-) -> Callable[[Callable[..., Any]], None]:
+) -> Callable[[Endpoint], Endpoint]:
     """Adds an endpoint at a model's path, and at that of its version. It reads the path by itself."""
-    name, version = (
-        {"name": name, "in": "path", "required": True, "description": about, "schema": {"type": "string"}}
-        for name, about in (("name", "A model's id, or an alias."), ("version", "The model's id, or 1."))
-    )
+    name, version = in_path("name", ABOUT_REFERENCE), in_path("version", "The model's id, or 1.")
 
-    def add(endpoint: Callable[..., Any]) -> None:
+    def add(endpoint: Endpoint) -> Endpoint:
         for path, ending, parameters in (
             ("", "", [name]),
             ("/versions/{version}", "_at_version", [name, version]),
@@ -77,6 +59,7 @@ def _model_route(
                 responses=_errors(404, *statuses),
                 openapi_extra={"parameters": parameters, **extra},
             )
+        return endpoint
 
     return add
 
@@ -89,29 +72,28 @@ async def _named_model(call: Call) -> tuple[Fitted, str]:
     return model, path["name"]
 
 
-@_model_route("POST", "/infer", InferenceResponse, 400, *BODY_REFUSALS, requestBody=_request_body())
+@_model_route(
+    "POST", "/infer", InferenceResponse, 400, *BODY_REFUSALS, **takes_json(InferenceRequest, _EXAMPLE)
+)
 async def infer(request: Request) -> Response:
     """Classifies one matrix of the predictors, under any name, or one named tensor for each column."""
-    call, headers = Call(request), request.headers
+    call, headers = Call(request), request.scope["fields"]
     model, name = await _named_model(call)
-    body = await call.json()
-    if "inference-header-content-length" in headers:
+    if b"inference-header-content-length" in headers:
         raise WilksError(
             "malformed_request",
             "The binary tensor extension is not supported. Send each tensor's values as JSON in data; with "
             "tritonclient, call set_data_from_numpy(array, binary_data=False).",
         )
-    if headers.get("content-encoding", "identity") != "identity":
+    if headers.get(b"content-encoding", b"identity") != b"identity":
         raise WilksError("unsupported_format", "The body is compressed. Send it as plain JSON.")
 
-    def job() -> Response:
-        reply = inference.infer(model, name, body(), call.shared.settings)
-        return Response(reply, media_type="application/json")
+    def job(body: Any) -> Response:
+        return Response(
+            inference.infer(model, name, body, call.shared.settings), media_type="application/json"
+        )
 
-    size = headers.get("content-length", "")
-    if model.light and size.isdecimal() and int(size) <= _INLINE_BYTES:
-        return job()
-    return await call.shared.jobs.run(job)
+    return await call.with_json(call.shared.jobs, job, "max_json_bytes", model.light)
 
 
 @_model_route("GET", "", ModelMetadata)

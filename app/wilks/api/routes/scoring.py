@@ -1,17 +1,15 @@
 """Applying a model to rows."""
 
-from collections.abc import Iterator
-
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
+from starlette.background import BackgroundTask
 
-from wilks.api.calls import Call, Caller, Reference, as_json
+from wilks.api.calls import ABOUT_REFERENCE, Call, Caller, Reference, as_json
 from wilks.api.problems import BODY_REFUSALS, declared
-from wilks.api.spec import LABELLED, UNLABELLED, takes_table
+from wilks.api.spec import LABELLED, UNLABELLED, in_path, takes_table
 from wilks.schemas.accuracy import Evaluation
 from wilks.schemas.classification import Classification
 from wilks.schemas.options import ClassifyOptions, EvaluateOptions
-from wilks.services.replies import Reply
 
 _WHOLE_BYTES = 2_000_000
 
@@ -22,14 +20,13 @@ router = APIRouter(prefix="/v1/models/{id}", tags=["classification"], responses=
     "/classify",
     response_model=Classification,
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
-    openapi_extra=takes_table(ClassifyOptions, UNLABELLED),
+    openapi_extra=takes_table(ClassifyOptions, UNLABELLED, [in_path("id", ABOUT_REFERENCE)]),
 )
-async def classify(request: Request, reference: Reference) -> Response:
+async def classify(request: Request) -> Response:
     """The class and the probabilities of each row, as JSON or, with `Accept: text/csv`, as a table."""
     call = Call(request)
-    model = await call.model(reference)
-    accepted = request.headers.get("accept", "")
-    wants_csv = "text/csv" in accepted.partition("application/json")[0]
+    model = await call.model(request.path_params["id"])
+    wants_csv = b"text/csv" in request.scope["fields"].get(b"accept", b"").partition(b"application/json")[0]
     reply = await call.with_upload(
         call.shared.jobs,
         lambda upload: call.service.classify(model, upload, "csv" if wants_csv else "json"),
@@ -39,14 +36,8 @@ async def classify(request: Request, reference: Reference) -> Response:
         with reply:
             return Response(b"".join(reply), media_type=reply.media_type)
     # With its length declared, a reply that breaks off cannot pass for complete.
-    return StreamingResponse(
-        _chunks(reply), headers={"Content-Length": str(reply.size)}, media_type=reply.media_type
-    )
-
-
-def _chunks(reply: Reply) -> Iterator[bytes]:
-    with reply:
-        yield from reply
+    headers = {"Content-Length": str(reply.size)}
+    return StreamingResponse(reply, 200, headers, reply.media_type, BackgroundTask(reply.close))
 
 
 @router.post("/evaluate", response_model=Evaluation, openapi_extra=takes_table(EvaluateOptions, LABELLED))
