@@ -81,7 +81,7 @@ def _single_rows(folder: Path, ours: servers.Running, plain: servers.Running) ->
             (f"{fit(plain.url, path)}/classify", {"rows": [values]}),
             (f"{peer.url}/v2/models/lda/infer", tensor),
         ]
-        rounds = [[per_second(*load) for load in loads] for _ in range(3)]
+        rounds = [[per_second(*load) for load in loads] for _ in range(9)]
     classify, infer, baseline, mlserver = map(statistics.median, zip(*rounds, strict=True))
     heading("One row of 30, 16 connections", "wilks", "Baseline", "MLServer")
     for name, own in (("`/classify`", classify), ("`/v2` infer", infer)):

@@ -38,7 +38,7 @@ def medians(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
     return [statistics.median(own) for own in zip(*times, strict=True)]
 
 
-def per_second(url: str, body: dict, seconds: int = 3, connections: int = 16) -> float:
+def per_second(url: str, body: dict, seconds: int = 1, connections: int = 16) -> float:
     """Requests that wrk gets answered, all of which must succeed."""
     if not shutil.which("wrk"):
         raise SystemExit("This suite needs wrk on the PATH.")

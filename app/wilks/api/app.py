@@ -1,5 +1,6 @@
 """The application factory."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
@@ -21,6 +22,7 @@ from wilks.api.shortcut import Shortcut
 from wilks.services.service import open_registry
 from wilks.settings import Settings, read_settings
 
+_ALLOCATIONS_PER_COLLECTION = 10_000
 _SUMMARY = (
     "Discriminant analysis: whether and how groups differ, which variables matter, and the class of new rows."
 )
@@ -47,13 +49,15 @@ def create_routes(settings: Settings, metrics: Metrics) -> FastAPI:
     """The database opens when the app starts, not here."""
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Shared]]:
         gettempdir()  # Settles it: asked first on a full disk, Python would take another folder for good.
         with closing(open_registry(settings)) as registry:
-            app.state.shared = Shared(
-                settings, registry, metrics, Gate(settings, "max_fits"), Gate(settings, "max_jobs")
-            )
-            yield
+            gates = Gate(settings, "max_fits"), Gate(settings, "max_jobs")
+            # What has been imported lives as long as the process, so no collection need look at it again. A
+            # parsed document is many small containers in no cycle, so collections may also be rarer.
+            gc.freeze()
+            gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+            yield {"shared": Shared(settings, registry, metrics, *gates)}
 
     app = FastAPIOffline(
         title="wilks",

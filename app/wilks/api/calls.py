@@ -74,7 +74,7 @@ class Call:
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.shared: Shared = request.app.state.shared
+        self.shared: Shared = request.scope["state"]["shared"]
         self.service = Service(self.shared.registry, self.shared.settings, request.scope["owner"])
 
     async def model(self, reference: str) -> Fitted:
@@ -134,7 +134,11 @@ async def _run(body: Body, gate: Gate, job: Callable[[Iterable[bytes]], T], ligh
     await body.read_start()
     whole = [body.start] if body.complete else None
     if light and whole and len(body.start) <= _INLINE_BYTES and body.start.startswith((b"{", b"[")):
-        return job(whole)
+        result = job(whole)
+        # The other requests of this turn go first. Replies then leave together, and since system calls empty
+        # the processor's caches, all are done sooner.
+        await asyncio.sleep(0)
+        return result
     pipe, abandoned = Pipe(body.start), Event()
 
     def run() -> T:

@@ -20,7 +20,8 @@ class Guard:
     """Puts the caller in `scope["owner"]`, and the headers by name in `scope["fields"]`."""
 
     def __init__(self, app: ASGIApp, access: Access, metrics: Metrics, access_log: bool) -> None:
-        self._app, self._access, self._metrics, self._access_log = app, access, metrics, access_log
+        self._app, self._access, self._metrics = app, access, metrics
+        self._access_log = logs.AccessLog() if access_log else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,5 +63,5 @@ class Guard:
                     "status": status,
                     "seconds": round(seconds, 6),
                 }
-                logs.write("info", fields)
+                self._access_log.add(fields)
         return None

@@ -1,5 +1,6 @@
 """Logs as one JSON object to a line. They hold no query, header or body, so no cell values and no keys."""
 
+import asyncio
 import logging
 import sys
 import traceback
@@ -8,6 +9,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 import orjson
+
+_ATOMIC_BYTES = 4096
+"""A longer write to a pipe may be mixed with another worker's."""
 
 CONFIGURATION: dict[str, Any] = {
     "version": 1,
@@ -23,12 +27,39 @@ CONFIGURATION: dict[str, Any] = {
 
 
 def write(level: str, fields: dict[str, Any]) -> None:
-    """Straight to standard error: a record through `logging` takes longer than classifying a row."""
-    line = orjson.dumps(
-        {"time": datetime.now(UTC), "level": level, **fields}, option=orjson.OPT_APPEND_NEWLINE
-    )
+    _emit(_line(level, fields))
+
+
+class AccessLog:
+    """Writes the lines of one turn of the event loop together, and past `logging`.
+
+    A record through `logging`, or a system call for each line, takes longer than classifying a row.
+    """
+
+    def __init__(self) -> None:
+        self._waiting = b""
+
+    def add(self, fields: dict[str, Any]) -> None:
+        line = _line("info", fields)
+        if len(self._waiting) + len(line) > _ATOMIC_BYTES:
+            self._flush()
+        if not self._waiting:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._waiting += line
+
+    def _flush(self) -> None:
+        _emit(self._waiting)
+        self._waiting = b""
+
+
+def _line(level: str, fields: dict[str, Any]) -> bytes:
+    entry = {"time": datetime.now(UTC), "level": level, **fields}
+    return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _emit(lines: bytes) -> None:
     with suppress(OSError):
-        sys.stderr.buffer.write(line)
+        sys.stderr.buffer.write(lines)
         sys.stderr.buffer.flush()
 
 

@@ -1,6 +1,7 @@
 """The options of the routes that take rows. They come from the query, form fields, or JSON beside `rows`."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import orjson
@@ -224,7 +225,8 @@ def gather(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 def parse(kind: type[S], values: Any) -> S:
     """Validates options, and refuses in words that do not echo the input."""
     try:
-        return kind.model_validate(values)
+        parsed: S = _defaults(kind) if values == {} else kind.model_validate(values)
+        return parsed
     except ValidationError as error:
         errors = error.errors(include_url=False, include_input=False)
     first = str(errors[0]["loc"][0]) if errors[0]["loc"] else None
@@ -234,6 +236,11 @@ def parse(kind: type[S], values: Any) -> S:
             "invalid_option", f"No such option here: {listed(unknown)}. The options are {known}."
         )
     raise WilksError("invalid_option", explain(errors), option=first)
+
+
+@cache
+def _defaults(kind: type[Schema]) -> Any:
+    return kind.model_validate({})
 
 
 def explain(errors: Iterable[Mapping[str, Any]]) -> str:

@@ -1,31 +1,31 @@
 """Classifying a table: the figures of each row that the reply carries."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from wilks.errors import WilksError
-from wilks.schemas.options import ClassifyOptions
-from wilks.services.scoring import Notes, Scorer, Verdicts
+from wilks.schemas.options import ClassifyOptions, Extra
+from wilks.services.notes import Notes
+from wilks.services.scoring import Scorer, Verdicts
 from wilks.stats import decision
 from wilks.stats.arrays import Floats, Indices
 
+_EXTRAS = get_args(Extra)
 
-@dataclass(frozen=True)
-class Classified:
+
+class Classified(NamedTuple):
     """Consecutive rows. A row that cannot be classified has NaN in `figures`, and −1 for its groups."""
 
     ids: list[str | None] | None
     assigned: Indices
     problems: Notes
     warnings: Notes
-    figures: dict[str, Floats] = field(default_factory=dict)
-    runner_up: Indices | None = None
+    figures: dict[str, Floats]
+    runner_up: Indices | None
 
 
 class Classifier:
-    """`figures` names the reply's numeric fields, each with the columns that it has in a table."""
-
     def __init__(self, scorer: Scorer, options: ClassifyOptions) -> None:
         self.scorer, self._include = scorer, options.include
         self._analysis = analysis = scorer.model.analysis
@@ -36,24 +36,13 @@ class Classifier:
             raise WilksError("invalid_option", detail, option="include")
 
     @property
-    def figures(self) -> dict[str, list[str]]:
-        model = self.scorer.model
-        groups = model.document.groups
-        columns = {"probabilities": [f"p_{label}" for label in groups]}
-        if self._include:
-            axes = min(len(model.analysis.design), len(groups) - 1)
-            extras = {
-                "scores": [f"score_{k + 1}" for k in range(axes)],
-                "distances": [f"distance_{label}" for label in groups],
-                "typicality": ["typicality"],
-                "contributions": [f"contribution_{name}" for name in model.predictors],
-            }
-            columns |= {name: names for name, names in extras.items() if name in self._include}
-        return columns
+    def figures(self) -> list[str]:
+        """The reply's numeric fields."""
+        return ["probabilities", *filter(self._include.__contains__, _EXTRAS)]
 
     def classify(self, verdicts: Verdicts) -> Classified:
         x, usable, include = verdicts.x, verdicts.usable, self._include
-        distances = verdicts.distances.total
+        distances = verdicts.distances
         figures, second = {"probabilities": verdicts.posterior.probabilities}, None
         if "scores" in include and self._analysis.canonical:
             figures["scores"] = self._analysis.canonical.scores(x)
@@ -70,8 +59,8 @@ class Classifier:
             figures["contributions"] = np.add.reduceat(shares, starts, axis=1) if starts else shares
         warnings = Notes(len(x))
         nearest = distances.min(axis=1)
-        if nearest.max() > self._far:
-            far = (nearest > self._far) & (verdicts.assigned >= 0)
+        if np.count_nonzero(far := nearest > self._far):
+            far &= verdicts.assigned >= 0
             warnings.add(far, "far_from_every_group", lambda row: _far(nearest[row], self._df))
         if usable is not None:
             figures = {name: np.where(usable, values.T, np.nan).T for name, values in figures.items()}

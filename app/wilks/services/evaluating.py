@@ -12,7 +12,9 @@ from wilks.schemas.classification import RowNotice
 from wilks.schemas.options import EvaluateOptions
 from wilks.services.figures import score
 from wilks.services.fitted import Fitted
-from wilks.services.scoring import Notes, Scorer, Verdicts, known_labels
+from wilks.services.new_rows import known_labels
+from wilks.services.notes import Notes
+from wilks.services.scoring import Scorer, Verdicts
 from wilks.services.stakes import positive_group
 from wilks.stats.accuracy import Outcomes
 from wilks.stats.arrays import Floats, Indices, Mask
@@ -54,7 +56,7 @@ class Evaluator:
         return self._scorer.run(self._part, self._collect, self._column)
 
     def _part(self, verdicts: Verdicts) -> _Part:
-        style, problems = self._scorer.style, verdicts.problems
+        style, problems = self._scorer.rows.style, verdicts.problems
         rows = slice(verdicts.start, verdicts.start + len(verdicts.x))
         whole = verdicts.block.factor(self._column)
         written = Factor(whole.levels, whole.codes[rows])
@@ -83,7 +85,7 @@ class Evaluator:
             outcomes.add(part.true[scored], verdicts.assigned[scored], posterior, weights)
             missed = np.flatnonzero(scored & (verdicts.assigned >= 0) & (verdicts.assigned != part.true))
             wrong += self._misclassified(part, missed[: _LISTED - len(wrong)].tolist(), read)
-            entries = part.problems.entries(slice(_LISTED - len(problems)))
+            entries = part.problems.entries(_LISTED - len(problems))
             problems += [RowNotice(row=read + row, code=code, message=text) for row, code, text in entries]
             read, errors = read + len(scored), errors + len(missed)
             unlabelled += int((~part.labelled).sum())

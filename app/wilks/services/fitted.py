@@ -98,6 +98,11 @@ class Fitted:
         return list(self.analysis.design.by_column)
 
     @cached_property
+    def numeric_first(self) -> list[str]:
+        """The predictors again, the text ones last."""
+        return [*self.analysis.design.numeric, *self.levels]
+
+    @cached_property
     def stakes(self) -> Stakes:
         return stakes_of(self.summary, self.document.options)
 

@@ -12,7 +12,8 @@ from wilks.schemas.inference import InferenceRequest, ModelMetadata, RequestedOu
 from wilks.schemas.options import ClassifyOptions, parse
 from wilks.services.classifying import Classified, Classifier
 from wilks.services.fitted import Fitted
-from wilks.services.scoring import Notes, Scorer
+from wilks.services.notes import Notes
+from wilks.services.scoring import Scorer
 from wilks.services.tensors import as_table
 from wilks.settings import Settings
 
@@ -30,6 +31,8 @@ _OPTIONS = (
 _HINTS = ("binary_data_output", "content_type", "headers", "priority", "timeout")
 _OUTPUT_EXTENSIONS = ("classification", "shared_memory_region")
 _VALUE_BYTES = 8
+_PLAIN = {False: ClassifyOptions(), True: ClassifyOptions(include=["scores"])}
+"""The options of a request without parameters, by whether it wants scores."""
 
 
 def versions(model: Fitted) -> list[str]:
@@ -124,7 +127,9 @@ def _options(parameters: dict[str, Any], scores: bool) -> ClassifyOptions:
     if unknown := [name for name in given if name not in _OPTIONS]:
         detail = f"No such parameter: {listed(unknown)}. The parameters are {', '.join(_OPTIONS)}."
         raise WilksError("invalid_option", detail)
-    return parse(ClassifyOptions, given | {"include": ["scores"] if scores else []})
+    if not given:
+        return _PLAIN[scores]
+    return parse(ClassifyOptions, given | {"include": _PLAIN[scores].include})
 
 
 def _data(output: str, parts: list[Classified], model: Fitted) -> Any:

@@ -10,13 +10,11 @@ from typing import Any, Protocol, TypeVar
 from wilks.errors import WilksError, listed
 from wilks.schemas.options import ClassifyOptions, FitOptions, parse
 from wilks.services.base_sample import Passes, survey_head
-from wilks.services.classifying import Classifier
 from wilks.services.fitted import Fitted
 from wilks.services.fitting import expected_in_base
 from wilks.services.reading import settle_mark, with_table
-from wilks.services.replies import Reply, as_csv, as_json
+from wilks.services.replies import reply
 from wilks.services.reservoir import Reservoir
-from wilks.services.scoring import Scorer
 from wilks.services.service import Service
 from wilks.services.summary import Rows
 from wilks.services.tally import Plan, Tally
@@ -67,17 +65,13 @@ def classify_parts(
 
 def classify_part(model: Fitted, options: Options, path: Path, settings: Settings) -> Iterator[bytes]:
     """One part's reply, in flat memory. A part without a table gives nothing."""
-
-    def job(table: Table, parsed: ClassifyOptions) -> Reply:
-        write = as_csv if parsed.format == "csv" else as_json
-        return write(Classifier(Scorer(model, table, parsed, settings), parsed))
-
+    job = partial(reply, model, settings=settings)
     with (
         _opened(path, options) as upload,
         _unless_blank(),
-        with_table(upload, ClassifyOptions, lambda _: model.expected, job, settings) as reply,
+        with_table(upload, ClassifyOptions, lambda _: model.expected, job, settings) as classes,
     ):
-        yield from reply
+        yield from classes
 
 
 def _classify_exported(model: bytes, options: Options, path: Path, settings: Settings) -> list[bytes]:

@@ -2,15 +2,21 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from typing import IO, Any, Self
+from contextlib import ExitStack
+from itertools import chain
+from typing import IO, Any, Literal, Self, cast
 
 import numpy as np
 import orjson
 
+from wilks.schemas.options import ClassifyOptions
 from wilks.services.classifying import Classified, Classifier
-from wilks.services.scoring import Notes
-from wilks.stats.arrays import Floats, Indices
-from wilks.tables.table import Factor
+from wilks.services.fitted import Fitted
+from wilks.services.notes import Notes
+from wilks.services.scoring import Scorer, Verdicts
+from wilks.settings import Settings
+from wilks.stats.arrays import Floats
+from wilks.tables.table import Factor, Table
 from wilks.tables.upload import CHUNK, spool
 from wilks.tables.writing import Cells, csv_header, csv_rows
 
@@ -22,7 +28,15 @@ class Reply:
 
     def __init__(self, media_type: str, parts: Sequence[bytes | IO[bytes]]) -> None:
         self.media_type, self._parts = media_type, parts
-        self.size = sum(len(part) if isinstance(part, bytes) else part.seek(0, io.SEEK_END) for part in parts)
+        self._files = [part for part in parts if not isinstance(part, bytes)]
+
+    @property
+    def size(self) -> int:
+        return sum(len(p) if isinstance(p, bytes) else p.seek(0, io.SEEK_END) for p in self._parts)
+
+    def in_memory(self) -> bytes | None:
+        """The whole reply, unless part of it is in a file."""
+        return None if self._files else b"".join(cast("Sequence[bytes]", self._parts))
 
     def __iter__(self) -> Iterator[bytes]:
         for part in self._parts:
@@ -34,9 +48,8 @@ class Reply:
                     yield chunk
 
     def close(self) -> None:
-        for part in self._parts:
-            if not isinstance(part, bytes):
-                part.close()
+        for file in self._files:
+            file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -47,35 +60,47 @@ class Reply:
     __del__ = close
 
 
-class _Run:
-    """Pieces with a `separator` between them: in memory while there is one, in a file once there are more."""
-
-    def __init__(self, separator: bytes) -> None:
-        self._separator = separator
-        self.content: bytes | IO[bytes] = b""
-
-    def add(self, piece: bytes) -> None:
-        if not piece:
-            return
-        if self.content == b"":
-            self.content = piece
-            return
-        if isinstance(self.content, bytes):
-            first, self.content = self.content, spool()
-            self.content.write(first)
-        self.content.write(self._separator)
-        self.content.write(piece)
-
-    def abandon(self) -> None:
-        if not isinstance(self.content, bytes):
-            self.content.close()
+def _joined(blocks: Iterator[Sequence[bytes]], width: int, separator: bytes) -> Sequence[bytes | IO[bytes]]:
+    """Each block has a piece of each of `width` runs. Those of several blocks are joined in files."""
+    first = next(blocks, None) or [b""] * width
+    if (second := next(blocks, None)) is None:
+        return first
+    with ExitStack() as on_failure:
+        files = [on_failure.enter_context(spool()) for _ in range(width)]
+        for pieces in chain([first, second], blocks):
+            for file, piece in zip(files, pieces, strict=True):
+                if piece and file.tell():
+                    file.write(separator)
+                file.write(piece)
+        on_failure.pop_all()
+    return files
 
 
-def as_csv(classifier: Classifier) -> Reply:
+def reply(
+    model: Fitted,
+    table: Table,
+    options: ClassifyOptions,
+    settings: Settings,
+    form: Literal["json", "csv"] = "json",
+) -> Reply:
+    """The table's classes, in this `form` unless the option `format` names one."""
+    write = _as_csv if (options.format or form) == "csv" else _as_json
+    return write(Classifier(Scorer(model, table, options, settings), options))
+
+
+def _as_csv(classifier: Classifier) -> Reply:
     scorer, figures = classifier.scorer, classifier.figures
     groups = scorer.model.document.groups
     header = [] if scorer.id_column is None else [scorer.table.columns[scorer.id_column]]
-    header += ["label", *(name for names in figures.values() for name in names)]
+    axes = min(len(scorer.model.analysis.design), len(groups) - 1)
+    titles = {
+        "probabilities": [f"p_{label}" for label in groups],
+        "scores": [f"score_{k + 1}" for k in range(axes)],
+        "distances": [f"distance_{label}" for label in groups],
+        "typicality": ["typicality"],
+        "contributions": [f"contribution_{name}" for name in scorer.model.predictors],
+    }
+    header += ["label", *(title for name in figures for title in titles[name])]
     header += ["runner_up", "problem"] if "contributions" in figures else ["problem"]
 
     def rows(part: Classified) -> bytes:
@@ -87,17 +112,10 @@ def as_csv(classifier: Classifier) -> Reply:
             columns.append(Factor(groups, part.runner_up))
         return csv_rows([*columns, _messages(part.problems, part.warnings)])
 
-    def collect(pieces: Iterator[bytes]) -> Reply:
-        body = _Run(b"")
-        try:
-            for piece in pieces:
-                body.add(piece)
-        except BaseException:
-            body.abandon()
-            raise
-        return Reply("text/csv; charset=utf-8", [csv_header(header), body.content])
+    def collect(blocks: Iterator[list[bytes]]) -> Reply:
+        return Reply("text/csv; charset=utf-8", [csv_header(header), *_joined(blocks, 1, b"")])
 
-    return scorer.run(lambda verdicts: rows(classifier.classify(verdicts)), collect)
+    return scorer.run(lambda verdicts: [rows(classifier.classify(verdicts))], collect)
 
 
 def _messages(problems: Notes, warnings: Notes) -> Factor:
@@ -107,50 +125,40 @@ def _messages(problems: Notes, warnings: Notes) -> Factor:
     return Factor([message for _, message in problems.notes + warnings.notes], codes)
 
 
-def as_json(classifier: Classifier) -> Reply:
-    scorer = classifier.scorer
+def _as_json(classifier: Classifier) -> Reply:
+    scorer, figures = classifier.scorer, classifier.figures
     model = scorer.model
     labels = [*model.document.groups, None]
     fixed: dict[str, Any] = {"model_id": model.id, "groups": model.document.groups}
-    names = ["labels", *classifier.figures, "problems", "warnings"]
-    if scorer.id_column is not None:
-        names.insert(0, "ids")
-    if "contributions" in names:
+    names = [*(["ids"] if scorer.id_column is not None else []), "labels", *figures]
+    if "contributions" in figures:
         fixed["predictors"] = model.predictors
-        names.insert(-2, "runner_up")
+        names.append("runner_up")
+    names += ["problems", "warnings"]
 
-    def named(groups: Indices) -> bytes:
-        return _items([labels[k] for k in groups.tolist()])
-
-    def fields(part: Classified) -> tuple[dict[str, bytes], Notes, Notes]:
-        found = {
-            name: _rows(values, part.problems.index is not None) for name, values in part.figures.items()
-        }
-        found["labels"] = named(part.assigned)
-        if part.ids is not None:
-            found["ids"] = _items(part.ids)
+    def fields(verdicts: Verdicts) -> tuple[list[bytes], Classified]:
+        """In the order of `names`, but for the notices, which need the number of the rows before."""
+        part = classifier.classify(verdicts)
+        pieces = [] if part.ids is None else [_items(part.ids)]
+        pieces.append(_items([labels[k] for k in part.assigned.tolist()]))
+        pieces += [_rows(part.figures[name], verdicts.usable is not None) for name in figures]
         if part.runner_up is not None:
-            found["runner_up"] = named(part.runner_up)
-        return found, part.problems, part.warnings
+            pieces.append(_items([labels[k] for k in part.runner_up.tolist()]))
+        return pieces, part
 
-    def collect(pieces: Iterator[tuple[dict[str, bytes], Notes, Notes]]) -> Reply:
-        runs, first = {name: _Run(b",") for name in names}, 0
-        try:
-            for found, problems, warnings in pieces:
-                found |= {"problems": _notices(problems, first), "warnings": _notices(warnings, first)}
-                for name, piece in found.items():
-                    runs[name].add(piece)
-                first += problems.size
-        except BaseException:
-            for run in runs.values():
-                run.abandon()
-            raise
+    def numbered(blocks: Iterator[tuple[list[bytes], Classified]]) -> Iterator[list[bytes]]:
+        first = 0
+        for pieces, part in blocks:
+            yield [*pieces, _notices(part.problems, first), _notices(part.warnings, first)]
+            first += len(part.assigned)
+
+    def collect(blocks: Iterator[tuple[list[bytes], Classified]]) -> Reply:
         parts: list[bytes | IO[bytes]] = [orjson.dumps(fixed)[:-1]]
-        for name, run in runs.items():
-            parts += [b',"%b":[' % name.encode(), run.content, b"]"]
+        for name, run in zip(names, _joined(numbered(blocks), len(names), b","), strict=True):
+            parts += [b',"%b":[' % name.encode(), run, b"]"]
         return Reply("application/json", [*parts, b"}"])
 
-    return scorer.run(lambda verdicts: fields(classifier.classify(verdicts)), collect)
+    return scorer.run(fields, collect)
 
 
 def _items(values: Any) -> bytes:

@@ -1,6 +1,7 @@
 """Everything that one owner can do, for the HTTP routes and the command line alike."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Any, Literal
 
@@ -15,13 +16,12 @@ from wilks.schemas.options import ClassifyOptions, DecisionOptions, EvaluateOpti
 from wilks.schemas.preview import Preview
 from wilks.services import fitting, growing
 from wilks.services.base_sample import Passes
-from wilks.services.classifying import Classifier
 from wilks.services.evaluating import Evaluator, expected_with_labels
 from wilks.services.fitted import ID_PREFIX, Fitted
 from wilks.services.importing import import_model
 from wilks.services.previewing import preview
 from wilks.services.reading import with_table
-from wilks.services.replies import Reply, as_csv, as_json
+from wilks.services.replies import Reply, reply
 from wilks.services.scoring import Scorer
 from wilks.services.work import checkpoint
 from wilks.settings import Settings
@@ -54,12 +54,7 @@ class Service:
         return with_table(upload, FitOptions, fitting.expected_in_base, preview, self.settings)
 
     def classify(self, model: Fitted, upload: Upload, form: Literal["json", "csv"] = "json") -> Reply:
-        """The reply has this `form` unless the option `format` names one."""
-
-        def job(table: Table, options: ClassifyOptions) -> Reply:
-            write = as_csv if (options.format or form) == "csv" else as_json
-            return write(Classifier(Scorer(model, table, options, self.settings), options))
-
+        job = partial(reply, model, settings=self.settings, form=form)
         return with_table(upload, ClassifyOptions, lambda _: model.expected, job, self.settings)
 
     def evaluate(self, model: Fitted, upload: Upload) -> Evaluation:

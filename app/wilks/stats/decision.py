@@ -1,7 +1,7 @@
 """From distances to probabilities and classes, the same way for every rule."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import special
@@ -38,7 +38,7 @@ class Stakes:
         """
         scores = (distances + log_determinants) * -0.5 + self.log_priors
         best = scores.max(axis=-1, keepdims=True)
-        if np.isinf(best).any():  # A rule that can describe no group answers with the priors.
+        if np.count_nonzero(np.isinf(best)):  # A rule that can describe no group answers with the priors.
             scores = np.where(np.isinf(best), self.log_priors, scores)
             best = scores.max(axis=-1, keepdims=True)
         scores -= best
@@ -61,6 +61,7 @@ def typicality(squared_distances: Floats, df: int) -> Floats:
     return special.chdtrc(df, squared_distances) if df else np.ones_like(squared_distances)
 
 
+@lru_cache
 def atypical_distance(probability: float, df: int) -> float:
     """The squared distance beyond which the typicality is under `probability`."""
     return float(special.chdtri(df, probability)) if df else np.inf

@@ -60,7 +60,10 @@ class Names:
 
     def __init__(self, columns: Sequence[str]) -> None:
         self._columns = columns
-        self._exact = dict(zip(columns, range(len(columns)), strict=True))
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return dict(zip(self._columns, range(len(self._columns)), strict=True))
 
     @cached_property
     def _loose(self) -> dict[str, list[int]]:
@@ -102,6 +105,8 @@ class Names:
 
     def require(self, names: Sequence[str]) -> list[int]:
         """The positions of the columns that a model needs."""
+        if names == self._columns:
+            return list(range(len(names)))
         found = list(map(self.get, names))
         positions = [j for j in found if j is not None]
         if len(set(positions)) < len(names):

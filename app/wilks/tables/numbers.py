@@ -76,7 +76,9 @@ def read_numbers(
 
 
 def _in_range(values: Floats) -> bool:
-    return bool(values.min() >= -LARGEST and values.max() <= LARGEST)
+    """One pass, which a NaN fails too. It may fail for several values that are only near the limit."""
+    flat = values.ravel("K")
+    return bool(np.vdot(flat, flat) <= LARGEST**2)
 
 
 def _read_levels(numbers: Numbers, factors: Mapping[int, Factor], style: Style) -> None:

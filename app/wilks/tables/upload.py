@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, Self
 
@@ -49,11 +48,10 @@ class Upload:
 
     def start(self, size: int) -> bytes:
         """The first `size` bytes."""
-        found = b""
-        for chunk in self.chunks():
-            if len(found := found + chunk[:size]) >= size:
-                break
-        return found[:size]
+        while self.size < size and self._receive():
+            pass
+        self._file.seek(0)
+        return self._file.read(size)
 
     def whole(self, limit: float = float("inf")) -> IO[bytes] | None:
         """The complete file at its start, or None as soon as it has more than `limit` bytes."""
@@ -97,7 +95,8 @@ class Upload:
 
     def __exit__(self, *_: object) -> None:
         self._failure = None
-        with ExitStack() as closing:
-            closing.enter_context(self._file)
+        try:
             for derived in self._derived:
-                closing.enter_context(derived)
+                derived.__exit__()
+        finally:
+            self._file.close()

@@ -11,8 +11,6 @@ from wilks.schemas.accuracy import Evaluation
 from wilks.schemas.classification import Classification
 from wilks.schemas.options import ClassifyOptions, EvaluateOptions
 
-_WHOLE_BYTES = 2_000_000
-
 router = APIRouter(prefix="/v1/models/{id}", tags=["classification"], responses=declared(404, *BODY_REFUSALS))
 
 
@@ -32,9 +30,8 @@ async def classify(request: Request) -> Response:
         lambda upload: call.service.classify(model, upload, "csv" if wants_csv else "json"),
         model.light,
     )
-    if reply.size <= _WHOLE_BYTES:
-        with reply:
-            return Response(b"".join(reply), media_type=reply.media_type)
+    if (whole := reply.in_memory()) is not None:
+        return Response(whole, media_type=reply.media_type)
     # With its length declared, a reply that breaks off cannot pass for complete.
     headers = {"Content-Length": str(reply.size)}
     return StreamingResponse(reply, 200, headers, reply.media_type, BackgroundTask(reply.close))
