@@ -67,6 +67,31 @@ def test_a_measurement_is_not_taken_for_one(api, name, cells):
     assert api.fit(with_column(name, cells, first=True), target="group")["sample"]["predictors"][0] == name
 
 
+@pytest.mark.parametrize("summary", [sum, np.mean])
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("case", range(1, 25), "identifier"),
+        ("id", REPEATS * 4 + [2] * 4, "identifier"),
+        ("seen", [20260105, 20260201, 20251231] * 8, "identifier"),
+        ("spare", [""] * 24, "empty"),
+    ],
+)
+def test_an_unlabelled_row_of_totals_changes_no_role(api, summary, name, cells, reason):
+    totals = [1.5, 5000.5, "", summary([cell or 0 for cell in cells])]
+    table = with_column(name, cells) + text([totals], header=None)
+    model = api.fit(table, target="group")
+    assert (ignored(model), model["sample"]["rows_unlabelled"]) == ({name: reason}, 1)
+    assert_means(api, model, group_means())
+    assert api.post("/v1/preview", table, target="group").json()["columns"][-1]["role"] == reason
+
+
+def test_a_count_runs_through_unlabelled_rows(api):
+    rows = [[*row[:-1], "" if i % 5 == 2 else row[-1]] for i, row in enumerate(ROWS)]
+    model = api.fit(with_column("case", range(24), first=True, rows=rows), target="group")
+    assert ignored(model) == {"case": "identifier"}
+
+
 def test_a_short_count_is_a_predictor(api):
     assert ignored(api.fit(with_column("dose", range(19), rows=ROWS[:19]), target="group")) == {}
 

@@ -16,11 +16,11 @@ from wilks.services.tally import BlockReader, Plan, Tally
 from wilks.services.work import in_parallel
 from wilks.settings import Settings
 from wilks.tables.extra_rows import check_no_totals, check_one_header
-from wilks.tables.labels import check_distinct, check_na, check_no_errors
+from wilks.tables.labels import check_distinct, check_na, check_no_errors, read_labels
 from wilks.tables.numbers import Numbers
 from wilks.tables.roles import Assigned, Roles, find_roles, numeric_places
 from wilks.tables.style import MISSING, Style
-from wilks.tables.survey import Survey
+from wilks.tables.survey import Survey, count_kinds
 from wilks.tables.table import Block, Codes, Hint, Table
 
 
@@ -84,7 +84,8 @@ def read_base_sample(
 
     def plan_for(survey: Survey, style: Style) -> tuple[Plan, Roles]:
         roles = roles_of(assigned, survey)
-        numeric = {assigned.surveyed[j] for j in numeric_places(assigned, survey) if j not in survey.dressed}
+        places = numeric_places(assigned, survey.kinds)
+        numeric = {assigned.surveyed[j] for j in places if j not in survey.dressed}
         typed = frozenset(numeric - set(roles.text) if options.missing_values is None else ())
         fields = (roles.numeric, roles.text, roles.units, style, options.missing, options.seed, typed)
         constant = tuple(left.column for left in roles.ignored if left.reason == "constant")
@@ -99,7 +100,7 @@ def read_base_sample(
     _, style, survey = survey_head(table, assigned, options)
     plan, _ = plan_for(survey, style)
     tally, reservoir = read(plan)
-    places = numeric_places(assigned, tally.survey)
+    places = numeric_places(assigned, tally.survey.kinds)
     codes = {target, *assigned.categorical}
     mark = settle_mark(
         table, style, tally.survey.kinds[places], [assigned.surveyed[j] for j in places], codes
@@ -138,11 +139,14 @@ def survey_head(table: Table, assigned: Assigned, options: ReadOptions) -> tuple
     columns = [position[name] for name in assigned.surveyed]
 
     def witnesses(numbers: Numbers) -> Codes:
-        survey = Survey.of(numbers)
-        return survey.kinds[numeric_places(assigned, survey)]
+        kinds = count_kinds(numbers)
+        return kinds[numeric_places(assigned, kinds)]
 
     numbers, style = read_finding_mark(head, columns, style, witnesses)
-    return head, style, Survey.of(numbers)
+    labelled = None
+    if assigned.target is not None:
+        labelled = read_labels(head.factor(position[assigned.target]), style).codes >= 0
+    return head, style, Survey.of(numbers, labelled if labelled is not None and labelled.any() else None)
 
 
 def read_as(table: Table, style: Style, options: ReadOptions, units: dict[str, str]) -> ReadAs:

@@ -100,7 +100,7 @@ class _Reading:
             _, style, _ = survey_head(table, assigned, parse(FitOptions, self.options))
             tally, reservoir = passes.tally(_marked(plan, style.mark))
             assert tally is not None
-            places = numeric_places(assigned, tally.survey)
+            places = numeric_places(assigned, tally.survey.kinds)
             names, codes = [assigned.surveyed[j] for j in places], {plan.target, *assigned.categorical}
             mark = settle_mark(table, style, tally.survey.kinds[places], names, codes)
             if mark == "," and not style.mark:

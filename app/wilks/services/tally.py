@@ -130,7 +130,8 @@ class BlockReader:
         by_place = {self._place[name]: factor for name, factor in written.items()}
         numbers = read_numbers(block, self._surveyed, plan.style, by_place)
         written[plan.target] = block.factor(self.position[plan.target])
-        tally = Tally(Survey.of(numbers), rows_read=block.height)
+        labelled = read_labels(written[plan.target], plan.style).codes >= 0
+        tally = Tally(Survey.of(numbers, labelled), rows_read=block.height)
         return tally, self._rows(block, numbers, written, tally)
 
     def _rows(self, block: Block, numbers: Numbers, written: Mapping[str, Factor], tally: Tally) -> Rows:

@@ -10,8 +10,9 @@ from wilks.schemas.options import FitOptions
 from wilks.tables.names import Names
 from wilks.tables.notation import mostly_numbers, shared_unit
 from wilks.tables.spelling import Kind, are_known_units, unit_key
+from wilks.tables.spread import Spread
 from wilks.tables.survey import Survey
-from wilks.tables.table import Table
+from wilks.tables.table import Codes, Table
 
 _ENOUGH_ROWS = 20
 _ALL_DIFFERENT = 3
@@ -109,11 +110,14 @@ class _Column:
         self.words = sum(kinds[Kind.DATE :]) + (units.total() if units and not _are_units(units) else 0)
         self.garbled = 2 * kinds[Kind.GARBLED] > self.words
         self.numeric = 2 * self.words < self.filled
-        self.low, self.high = float(survey.low[j]), float(survey.high[j])
-        self.whole = self.numeric and bool(survey.whole[j]) and self.low <= self.high
-        self.dates = 2 * kinds[Kind.DATE] > self.filled or (self.whole and bool(survey.dates[j]))
+        self.only_unlabelled = self.numeric and survey.labelled.low[j] > survey.labelled.high[j]
+        spread = survey.spread if self.only_unlabelled else survey.labelled
+        self.low, self.high = float(spread.low[j]), float(spread.high[j])
+        self.whole = self.numeric and bool(spread.whole[j]) and self.low <= self.high
+        self.dates = 2 * kinds[Kind.DATE] > self.filled or (self.whole and bool(spread.dates[j]))
         self.distinct = survey.distinct_words(j)
-        self.least_step, self.greatest_step = survey.steps[:, j].tolist()
+        self.least_step, self.greatest_step = spread.steps[:, j].tolist()
+        self.counts_rows = self.whole and (_counts_rows(survey.spread, j) or _counts_rows(spread, j))
         one_number = self.words == 0 and self.low == self.high
         self.constant = one_number or (self.words == self.filled and self.distinct == 1)
 
@@ -123,9 +127,9 @@ class _Column:
         steady = self.least_step >= (0 if self.low > 2**53 else 1)
         return self.whole and not self.unit and steady and self.greatest_step > 1
 
-    @property
-    def counts_rows(self) -> bool:
-        return self.whole and self.filled >= _ENOUGH_ROWS and self.least_step == self.greatest_step in (1, -1)
+
+def _counts_rows(spread: Spread, j: int) -> bool:
+    return bool(spread.counts[j] >= _ENOUGH_ROWS and spread.steps[0, j] == spread.steps[1, j] in (1, -1))
 
 
 def _are_units(counts: Counter[str]) -> bool:
@@ -136,10 +140,10 @@ def _are_units(counts: Counter[str]) -> bool:
     return max(by_key.values()) > 0.8 * counts.total() or are_known_units(counts)
 
 
-def numeric_places(assigned: Assigned, survey: Survey) -> list[int]:
-    """The surveyed columns whose cells may show the decimal mark."""
+def numeric_places(assigned: Assigned, kinds: Codes) -> list[int]:
+    """The surveyed columns whose cells, counted by `kinds`, may show the decimal mark."""
     silent = assigned.categorical | assigned.excluded | {assigned.id_column}
-    numeric = mostly_numbers(survey.kinds).tolist()
+    numeric = mostly_numbers(kinds).tolist()
     return [j for j, name in enumerate(assigned.surveyed) if numeric[j] and name not in silent]
 
 
@@ -238,6 +242,8 @@ def _why_ignored(
         return "excluded", "The options leave it out."
     if not column.filled:
         return "empty", "It has no values."
+    if column.only_unlabelled and name not in assigned.categorical:
+        return "empty", "It has no number in any row with a label."
     if name in assigned.unnamed and not wanted:
         return "unnamed", "It has no name in the header. To use it, give it one."
     # A constant column without gaps stays in the moments, since more rows may make it vary.

@@ -7,82 +7,49 @@ import numpy as np
 
 from wilks.tables.numbers import Numbers
 from wilks.tables.spelling import Kind
-from wilks.tables.table import Codes, Floats, Mask
+from wilks.tables.spread import Spread
+from wilks.tables.table import Codes, Mask
 
 _SKETCH = 4096
 _MOST_UNITS = 50
-_FIRST_ROWS = 8
 
 
 @dataclass(frozen=True)
 class Survey:
-    """Arrays run over the k columns.
+    """Of k columns. `kinds` (k, len(Kind)) counts cells.
 
-    `kinds` (k, len(Kind)) counts cells. For a column of `whole` numbers, `ends` (2, k) has the first and the
-    last, `steps` (2, k) the least and the greatest step between neighbours, and `dates` whether all read as
-    yyyymmdd. `words` keeps the least hashes of its distinct words, from which their number follows.
+    `spread` is of all the rows, and `labelled` of those with a label, since one without may hold totals.
+    `words` keeps the least hashes of a column's distinct words, from which their number follows.
     """
 
     kinds: Codes
-    low: Floats
-    high: Floats
-    whole: Mask
-    ends: Floats
-    steps: Floats
-    dates: Mask
+    spread: Spread
+    labelled: Spread
     units: dict[int, Counter[str]]
     words: dict[int, Codes]
     dressed: frozenset[int]
 
     @classmethod
-    def of(cls, numbers: Numbers) -> "Survey":
-        values = numbers.values
-        k = values.shape[1]
-        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-        whole = np.count_nonzero(np.floor(values[:_FIRST_ROWS]) < values[:_FIRST_ROWS], axis=0) == 0
-        ends, steps = np.full((2, k), np.nan), np.full((2, k), np.nan)
-        dates = (low >= 1900_01_01) & (high <= 2100_12_31)
-        for j in np.flatnonzero(whole & (low <= high)).tolist():
-            column = values[:, j] if numbers.kinds is None else values[~np.isnan(values[:, j]), j]
-            whole[j] = (np.floor(column) == column).all()
-            ends[:, j] = column[0], column[-1]
-            if len(column) > 1:
-                differences = column[1:] - column[:-1]
-                steps[:, j] = differences.min(), differences.max()
-            if dates[j]:
-                month, day = np.divmod(column % 10_000, 100)
-                dates[j] = ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all()
-        words = {j: _least(hashes) for j, hashes in numbers.words.items()}
-        units = count_units(numbers)
+    def of(cls, numbers: Numbers, labelled: Mask | None) -> "Survey":
+        values, has_gaps = numbers.values, numbers.kinds is not None
+        spread = Spread.of(values, has_gaps)
         return cls(
             count_kinds(numbers),
-            low,
-            high,
-            whole,
-            ends,
-            steps,
-            dates,
-            units,
-            words,
+            spread,
+            spread if labelled is None or labelled.all() else Spread.of(values[labelled], has_gaps),
+            count_units(numbers),
+            {j: _least(hashes) for j, hashes in numbers.words.items()},
             frozenset(numbers.dressed),
         )
 
     def merge(self, later: "Survey") -> "Survey":
-        across = later.ends[0] - self.ends[1]
-        steps = np.array([self.steps[0], self.steps[1], later.steps[0], later.steps[1], across])
-        first = np.where(np.isnan(self.ends[0]), later.ends[0], self.ends[0])
-        last = np.where(np.isnan(later.ends[1]), self.ends[1], later.ends[1])
         words = self.words | later.words
         for j in self.words.keys() & later.words.keys():
             words[j] = _least(np.concatenate([self.words[j], later.words[j]]))
         return Survey(
             self.kinds + later.kinds,
-            np.minimum(self.low, later.low),
-            np.maximum(self.high, later.high),
-            self.whole & later.whole,
-            np.array([first, last]),
-            np.array([np.fmin.reduce(steps), np.fmax.reduce(steps)]),
-            self.dates & later.dates,
+            self.spread.merge(later.spread),
+            self.labelled.merge(later.labelled),
             add_units(self.units, later.units),
             words,
             self.dressed | later.dressed,
