@@ -35,6 +35,15 @@ def test_adding_rows_and_merging_equal_a_fit_on_all_the_rows(api, options):
     assert api.part(old, "self") == old
 
 
+def test_true_and_false_may_come_in_another_case(api):
+    old, more = (rows.assign(y=rows.y == "g0", owner=rows.x3 > 0) for rows in (OLD, MORE))
+    shouted = more.astype({"y": str, "owner": str}).replace({"True": "TRUE", "False": "FALSE"})
+    first, want = (api.fit(csv(table), target="y") for table in (old, pd.concat([old, more])))
+    second = api.fit(csv(shouted), target="y")
+    for reply in (api.post(first["links"]["rows"], csv(shouted)), merged(api, first, second)):
+        assert_same_analysis(expect(reply, 201), want)
+
+
 def test_one_row_can_be_added(api):
     grown = expect(api.post(api.fit(csv(OLD), target="y")["links"]["rows"], MORE[:1].to_dict("records")), 201)
     assert_same_analysis(grown, api.fit(csv(pd.concat([OLD, MORE[:1]])), target="y"))

@@ -44,7 +44,7 @@ def checked(summary: Summary | None, source: Source) -> Summary:
             detail += f" {source.rows_unlabelled} of {source.rows_read} rows have no label."
         if source.rows_incomplete:
             detail += (
-                f"{source.rows_incomplete} rows were left out for gaps in {listed(source.gaps, 10)}; name "
+                f" {source.rows_incomplete} rows were left out for gaps in {listed(source.gaps, 10)}; name "
                 "those columns in exclude, or say missing=mean."
             )
         raise WilksError("too_few_groups", detail, column=source.target, option="target")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wilks.errors import WilksError, listed, quoted
 from wilks.schemas.accuracy import Validation
-from wilks.schemas.document import Source
+from wilks.schemas.document import Column, Source
 from wilks.schemas.options import DecisionOptions, FitOptions
 from wilks.services.analysis import Analysis, Candidates
 from wilks.services.base_sample import Passes, check_labels, read_base_sample
@@ -16,6 +16,7 @@ from wilks.services.stakes import positive_group, stakes_of
 from wilks.services.summary import Summary, combine
 from wilks.settings import Settings
 from wilks.stats.rules import Method
+from wilks.tables.labels import Known
 from wilks.tables.names import Names
 from wilks.tables.roles import Assigned, Roles, assign, find_roles
 from wilks.tables.spelling import unit_key
@@ -124,7 +125,8 @@ def _refit(
 ) -> Fitted:
     summary = summaries[0]
     for other in summaries[1:]:
-        summary = combine(summary, other, settings)
+        alike = other if options.label_case == "keep" else _spelled_like(summary, other)
+        summary = combine(summary, alike, settings)
     source = _joined(sources)
     check_labels(checked(summary, source), source.target, options)
     stakes_of(summary, options)
@@ -134,6 +136,22 @@ def _refit(
     method = Method(options.method, options.pooling or 0.0, options.shrinkage or 0.0)
     candidates.rule(choice.kept, method)
     return Fitted.new(Analysis(candidates, candidates.decisions(choice, method)), source, Validation(), None)
+
+
+def _spelled_like(first: Summary, second: Summary) -> Summary:
+    """The second, with true and false as the first writes them."""
+
+    def respelled(labels: list[str], like: list[str]) -> list[str]:
+        known = Known(like)
+        found = [label if (j := known.find_truth(label)) is None else like[j] for label in labels]
+        return found if len(set(found)) == len(found) else labels
+
+    levels = {column.name: column.levels or [] for column in first.columns}
+    columns = [
+        Column(name=column.name, levels=column.levels and respelled(column.levels, levels[column.name]))
+        for column in second.columns
+    ]
+    return Summary(respelled(second.groups, first.groups), columns, second.moments)
 
 
 def _joined(sources: Sequence[Source]) -> Source:

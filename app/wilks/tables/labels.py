@@ -59,9 +59,14 @@ class Known:
         for comma in (False, True):
             if (found := self._index.get(canonical(text, comma))) is not None:
                 return found
-        # Each program has its own case for true and false.
-        folded = canonical(text, fold_case=True)
-        alike = self._folded.get(folded, []) if fold_case or folded in ("true", "false") else []
+        return self._despite_case(text) if fold_case else self.find_truth(text)
+
+    def find_truth(self, text: str) -> int | None:
+        """Each program has its own case for true and false."""
+        return self._despite_case(text) if text.strip().lower() in ("true", "false") else None
+
+    def _despite_case(self, text: str) -> int | None:
+        alike = self._folded.get(canonical(text, fold_case=True), [])
         return alike[0] if len(alike) == 1 else None
 
     def case_hint(self, text: str) -> str:
