@@ -32,6 +32,7 @@ class Settings(BaseSettings):
 
     max_body_bytes: PositiveInt = 10_000 * MB
     max_json_bytes: PositiveInt = 100 * MB
+    max_json_rows: PositiveInt = 3_000_000
     max_workbook_bytes: PositiveInt = 100 * MB
     max_expanded_bytes: PositiveInt = 10_000 * MB
     max_expansion: PositiveInt = 500

@@ -14,6 +14,7 @@ from wilks.settings import Settings, read_settings
 LIMITS = {
     "max_body_bytes": 2_000_000,
     "max_json_bytes": 5_000,
+    "max_json_rows": 500,
     "max_workbook_bytes": 1_000,
     "max_expanded_bytes": 1_000_000,
     "max_line_bytes": 400_000,
@@ -58,6 +59,7 @@ PAST = [
     ("max_json_bytes", 413, FIT, json.dumps([{"x": 1.5, "y": "a"}] * 300)),
     ("max_line_bytes", 413, "/v1/models/merge", b" " * 400_001),
     ("max_json_bytes", 413, "/v1/models/import", json.dumps([[]] * 5_000)),
+    ("max_json_rows", 413, FIT, json.dumps([[]] * 500)),
     ("max_workbook_bytes", 413, FIT, workbook()),
     ("max_expanded_bytes", 413, FIT, gzip.compress(ROWS + ROWS[4:] * 2)),
     ("max_line_bytes", 422, FIT, b"x,y\n" + b"1" * 1_000_000),
@@ -102,9 +104,10 @@ def test_a_declared_length_is_refused_before_the_body_is_sent(server):
         assert (reply.status, json.load(reply)["code"]) == (413, "too_large")
 
 
-def test_a_small_file_that_expands_without_end_is_refused(api):
+@pytest.mark.parametrize("repeats", [6, 2_000])
+def test_a_small_file_that_expands_without_end_is_refused(api, repeats):
     bomb = gzip.compress(b"x,y\n")
-    bomb += gzip.compress((b" " * 100_000 + b"1,a\n") * 100) * 6
+    bomb += gzip.compress((b" " * 100_000 + b"1,a\n") * 100) * repeats
     assert "WILKS_MAX_EXPANSION" in api.refusal(bomb, 413, target="y")["detail"]
 
 

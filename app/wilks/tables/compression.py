@@ -13,12 +13,12 @@ _ALWAYS_ALLOWED = 50 * MB
 
 def gunzip(upload: Upload, settings: Settings) -> Iterator[bytes]:
     compressed = upload.finish()
-    size, expanded = upload.size, 0
+    expanded = 0
     compressed.seek(0)
     try:
         with gzip.GzipFile(fileobj=compressed, mode="rb") as file:
             while chunk := file.read(CHUNK):
-                check_expansion(expanded := expanded + len(chunk), size, settings)
+                check_expansion(expanded := expanded + len(chunk), compressed.tell(), settings)
                 yield chunk
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise WilksError(

@@ -20,6 +20,7 @@ JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$|-?[\d.]+\s*[,\]]))')
 JSON_LINES_START = re.compile(r"\s*\{[^\n]*\}[ \t]*\n\s*\{")
 
 _SHAPES = 'Send {"rows": [{"x": 1.5}]}, a bare array of such records, or {"columns": ["x"], "rows": [[1.5]]}.'
+_STREAM_IT = "Send the table as CSV, JSON Lines or Parquet, which are streamed."
 _STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _LINES_BLOCK = 1_000_000
 
@@ -32,10 +33,8 @@ class JsonDocument:
         for part in text:
             parts.append(part)
             if (size := size + len(part)) > settings.max_json_bytes:
-                remedy = "Send the table as CSV, JSON Lines or Parquet, which are streamed."
-                raise over_limit(
-                    "The JSON document's size", "max_json_bytes", settings.max_json_bytes, remedy, "too_large"
-                )
+                what = "The JSON document's size"
+                raise over_limit(what, "max_json_bytes", settings.max_json_bytes, _STREAM_IT, "too_large")
         document = parse_json("".join(parts), settings)
         self.options: dict[str, Any] = {}
         self._names = None
@@ -119,8 +118,11 @@ def _records(lines: list[bytes], first_line: int, settings: Settings) -> tuple[l
 
 
 def parse_json(text: str, settings: Settings, first_line: int = 1) -> Any:
-    """Strict JSON, no deeper than the limit."""
-    limit = settings.max_json_depth
+    """Strict JSON, within the limits on its depth and its rows."""
+    limit, brackets = settings.max_json_depth, text.count("[") + text.count("{")
+    if brackets > settings.max_json_rows:  # Parsed, even an empty row takes a hundred bytes.
+        what = "The number of lists and records in the JSON"
+        raise over_limit(what, "max_json_rows", settings.max_json_rows, _STREAM_IT, "too_large")
     try:
         document = orjson.loads(text)
     except orjson.JSONDecodeError as error:
@@ -139,12 +141,11 @@ def parse_json(text: str, settings: Settings, first_line: int = 1) -> Any:
         detail = f"The JSON is broken at line {line}, character {error.colno}: {error.msg}. Mend it there."
         raise WilksError("malformed_table", detail, line) from None
     # Only brackets beyond one for each row can make it deep, and a plain table has next to none.
-    spare = text.count("[") + text.count("{")
-    if spare > limit and isinstance(
-        rows := document.get("rows") if isinstance(document, dict) else document, list
-    ):
-        spare -= sum(isinstance(row, (list, dict)) for row in rows) - 1
-    if spare > limit and _too_deep(text, limit):
+    if brackets > limit:
+        rows = document.get("rows") if isinstance(document, dict) else document
+        if isinstance(rows, list):
+            brackets -= sum(isinstance(row, (list, dict)) for row in rows) - 1
+    if brackets > limit and _too_deep(text, limit):
         raise _nested(limit)
     return document
 
