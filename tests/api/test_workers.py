@@ -69,6 +69,11 @@ def test_workers_cannot_share_memory(tmp_path):
     assert "in memory" in Server(tmp_path, "--workers", "2", database_url="sqlite://").refusal()
 
 
+def test_a_port_in_use_is_named_in_one_line(server, tmp_path):
+    (said,) = Server(tmp_path, "--port", str(server.port)).refusal().splitlines()
+    assert f"port {server.port}: Address already in use. Choose another" in said
+
+
 def test_it_will_not_start_without_its_database(tmp_path):
     said = Server(tmp_path, database_url=f"postgresql://ann:secret@/db?host={tmp_path}").refusal()
     assert "cannot be reached" in said

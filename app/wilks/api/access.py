@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import ipaddress
 from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -10,21 +9,13 @@ from urllib.parse import urlsplit
 from starlette.types import Scope
 
 from wilks.errors import WilksError
+from wilks.loopback import is_loopback
 from wilks.services.service import LOCAL_OWNER
 from wilks.settings import Settings
 
 _PROBES = frozenset({"/health", "/ready", "/v2/health/live", "/v2/health/ready"})
 _PAGES = frozenset({"/", "/docs", "/openapi.json"})
 _ASSETS = ("/static/", "/static-offline-docs/")
-
-
-@lru_cache(maxsize=256)
-def is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 @lru_cache(maxsize=256)

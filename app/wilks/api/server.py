@@ -4,6 +4,7 @@ import logging
 import logging.config
 import os
 import secrets
+import socket
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -11,9 +12,10 @@ from tempfile import NamedTemporaryFile
 import uvicorn
 
 from wilks.api import logs
-from wilks.api.access import Access, is_loopback
+from wilks.api.access import Access
 from wilks.api.metrics import SHARED_FOLDER, shared_folder
 from wilks.errors import WilksError
+from wilks.loopback import is_loopback
 from wilks.registry.database import Database, in_memory
 from wilks.services.service import LOCAL_OWNER
 from wilks.settings import read_settings
@@ -36,6 +38,7 @@ def serve(host: str, port: int, workers: int) -> None:
             "to a file."
         )
         raise WilksError("invalid_setting", detail)
+    _check_address(host, port)
     logging.config.dictConfig(logs.CONFIGURATION)
     if not (Access(settings).has_keys or settings.open or is_loopback(host)):
         path = settings.data_dir / "api-key"
@@ -58,6 +61,16 @@ def serve(host: str, port: int, workers: int) -> None:
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_worker_healthcheck=_HUNG_SECONDS,
         )
+
+
+def _check_address(host: str, port: int) -> None:
+    """uvicorn would tell of a port in use only among the lines of its log."""
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        detail = f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host."
+        raise WilksError("invalid_setting", detail) from None
 
 
 def _kept_key(path: Path) -> str:

@@ -1,6 +1,5 @@
 """Requests to one service, with every failure as a `ServiceError`."""
 
-import ipaddress
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ import httpx
 from pydantic import ValidationError
 
 from wilks.errors import WilksError
+from wilks.loopback import is_loopback
 from wilks.schemas.base import Problem, Schema
 
 S = TypeVar("S", bound=Schema)
@@ -32,12 +32,13 @@ class Connection:
             raise ServiceError(
                 "invalid_setting", "The key has a line break or the like in it. Copy it again."
             )
+        local = is_loopback(address.host) or address.host in ("0.0.0.0", "::")
         self._http = httpx.Client(
             base_url=address,
             headers={b"Authorization": f"Bearer {key}".encode()} if key else None,
             timeout=httpx.Timeout(timeout, connect=min(timeout or _CONNECT_SECONDS, _CONNECT_SECONDS)),
             # Given a transport, httpx disregards the proxy variables.
-            transport=httpx.HTTPTransport() if _is_this_machine(address.host) else None,
+            transport=httpx.HTTPTransport() if local else None,
         )
 
     @contextmanager
@@ -94,12 +95,3 @@ def _address(url: str) -> httpx.URL:
     if address.scheme not in ("http", "https") or not address.host or not 0 <= (address.port or 0) < 2**16:
         raise ServiceError("invalid_setting", "The service's address must be like http://127.0.0.1:8000.")
     return address
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
-    address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_loopback or address.is_unspecified
