@@ -1,10 +1,12 @@
 """Clients that cost little themselves, curl and wrk, and the arithmetic of timing."""
 
 import json
+import os
 import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -24,6 +26,13 @@ def upload(url: str, path: Path, form: bool = False, output: Path | None = None)
 def fit(url: str, path: Path, options: str = "target=y") -> str:
     """The address of the new model."""
     return f"{url}/v1/models/{json.loads(upload(f'{url}/v1/models?{options}', path))['id']}"
+
+
+def command(folder: Path, *arguments: object) -> bytes:
+    """What `wilks` prints, with its database in `folder`."""
+    words = [sys.executable, "-m", "wilks", *map(str, arguments)]
+    environment = os.environ | {"WILKS_DATA_DIR": str(folder)}
+    return subprocess.run(words, env=environment, stdout=subprocess.PIPE, check=True).stdout
 
 
 def once(job: Callable[[], object]) -> float:

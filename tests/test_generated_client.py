@@ -1,4 +1,4 @@
-"""A client that openapi-python-client writes from the service's own document."""
+"""A client that openapi-python-client writes from the committed document."""
 
 import importlib
 import io
@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.calls import IRIS, NEW
+from tests.servers import ROOT
 
 # The generator knows no image types.
 CONFIGURATION = """
@@ -26,7 +27,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def generated(server, folder):
     """Imports a module of the client. Generating it must give no warning, since each is a route left out."""
-    (folder / "openapi.json").write_bytes(server.client.get("/openapi.json").content)
+    (folder / "openapi.json").write_bytes((ROOT / "openapi/openapi.json").read_bytes())
     (folder / "config.yml").write_text(CONFIGURATION)
     options = ["--path", "openapi.json", "--config", "config.yml", "--meta", "none", "--fail-on-warning"]
     command = [sys.executable, "-m", "openapi_python_client", "generate", *options, "--output-path", "made"]
