@@ -113,9 +113,10 @@ def test_a_small_file_that_expands_without_end_is_refused(api, repeats):
 
 def test_an_id_column_as_the_target_is_called_that(api):
     rows = "x,y\n" + "".join(f"{i % 7}.5,c{i}\n" for i in range(2_000))
-    detail = api.refusal(rows, target="y")["detail"]
-    assert "WILKS_MAX_GROUPS" in detail
-    assert "looks like an id" in detail
+    found = api.refusal(rows, target="y")
+    assert "WILKS_MAX_GROUPS" in found["detail"]
+    assert "looks like an id" in found["detail"]
+    assert (found["option"], found["column"]) == ("target", "y")
 
 
 @pytest.mark.parametrize(("limit", "job"), [("MAX_FITS", "rows"), ("MAX_JOBS", "evaluate")])

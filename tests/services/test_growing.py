@@ -61,6 +61,8 @@ def test_a_constant_column_comes_back_when_new_rows_vary(api):
         (OLD, MORE, {"method": "regularized"}, "Tuning"),
         (OLD.assign(x0=OLD.x0.where(OLD.index > 3)), MORE, {"missing": "mean"}, "mean"),
         (OLD, MORE.assign(x0=MORE.x0.where(MORE.index > 3)), {"missing": "mean"}, "mean"),
+        (OLD.assign(x3=[None] + [1] * 89), MORE.assign(x3=[None] + [2] * 89), {}, "'x3'"),
+        (OLD.assign(x3=1), MORE.assign(x3=[None] + [1] * 89), {}, "'x3'"),
         (OLD.assign(x3=None), MORE, {}, "'x3'"),
     ],
 )
@@ -79,5 +81,9 @@ def test_a_model_is_not_merged_with_itself(api):
 def test_a_new_group_needs_a_prior(api):
     model = api.fit(csv(OLD), target="y", priors={"g0": 1, "g1": 1, "g2": 2})
     assert "'a new one'" in problem(api.post(model["links"]["rows"], csv(MORE)))["detail"]
-    grown = expect(api.post(model["links"]["rows"], csv(MORE), priors="equal"), 201)
-    assert [group["prior"] for group in grown["sample"]["groups"]] == [0.25] * 4
+    both = {"ids": [model["id"], api.fit(csv(MORE), target="y")["id"]], "priors": "equal"}
+    for reply in (
+        api.post(model["links"]["rows"], csv(MORE), priors="equal"),
+        api.post("/v1/models/merge", both),
+    ):
+        assert [group["prior"] for group in expect(reply, 201)["sample"]["groups"]] == [0.25] * 4

@@ -38,6 +38,9 @@ SAVED = {
     "quoted text formulas": text(number='"=""{}"""'.format),
     "quoted breaks": with_column("id", ['"one,\n""two""\r\n"', '5" nail']),
     "row names of R": text([[f'"{i + 1}"', *row] for i, row in enumerate(ROWS)], delimiter=" "),
+    "row names of R, sorted otherwise": text(
+        [[f'"{7 * i % 24}"', *row] for i, row in enumerate(ROWS)], delimiter=" "
+    ),
 }
 
 
@@ -90,6 +93,15 @@ def test_a_short_or_long_row_is_refused_with_its_line(api, clean, row):
     for path, options in (("/v1/models", {"target": "group"}), (clean["links"]["classify"], {})):
         found = problem(api.post(path, table, **options))
         assert (found["code"], found["line"]) == ("malformed_table", 11)
+
+
+def test_a_table_of_one_column(api):
+    model = api.fit(text(), target="group", predictors="x")
+    want = api.classify(model, "x\n0.1\n0.9\n")["labels"]
+    assert want == ["a", "b"]
+    assert api.classify(model, 'x\n0.1\n""\n\n0.9\n')["labels"] == ["a", None, "b"]
+    assert problem(api.post(model["links"]["classify"], "0,1\n0,9\n", header=False))["option"] == "decimal"
+    assert api.classify(model, "0,1\n0,9\n", header=False, decimal="comma")["labels"] == want
 
 
 def test_a_quote_that_never_closes_is_refused_with_its_line(api):

@@ -101,6 +101,16 @@ def test_a_zip_archive_is_no_workbook(api):
     assert api.post("/v1/models", file.getvalue(), target="group").json()["code"] == "unsupported_format"
 
 
+def test_a_stata_file_is_called_that(api):
+    pd.DataFrame(RECORDS).to_stata(file := io.BytesIO())
+    assert "Stata" in api.refusal(file.getvalue(), 415, target="group")["detail"]
+
+
+def test_a_list_of_variables_is_not_the_table(api, clean):
+    about = [["Variable", "Meaning"], ["group", "The group"], ["x", "A length"], ["y", "A weight"]]
+    assert_clean_everywhere(api, clean, workbook(About=about, Data=[["Title"], HEADER, *ROWS]))
+
+
 def test_a_sheet_is_chosen_by_name_or_number(api):
     book = workbook(All=[HEADER, *ROWS], Some=[HEADER, *ROWS[:10]])
     read = [api.fit(book, target="group", sheet=name)["sample"]["rows_read"] for name in ("some", "2", "All")]
@@ -175,6 +185,16 @@ def test_spss_labels_name_codes_but_leave_a_scale_alone(api, tmp_path):
     table = spss(tmp_path, labels, scale=[i % 5 + 1 for i in range(24)], town=[1, 2, 3] * 8)
     variables = api.fit(table, target="group")["sample"]["variables"]
     assert variables == ["x", "y", "scale", "town=Arad", "town=Cluj"]
+
+
+def test_a_later_spss_file_is_labelled_as_the_base_sample_was(api, tmp_path):
+    labels = {"scale": {1: "never", 5: "always"}, "town": {1: "Arad", 3: "Cluj"}}
+    base = spss(tmp_path, labels, scale=[i % 5 + 1 for i in range(24)], town=[1, 2, 3] * 8)
+    model = api.fit(base, target="group")
+    later = spss(tmp_path, labels, scale=[5] * 24, town=[1, 2, 2] * 8)
+    assert api.classify(model, later)["problems"] == []
+    grown = api.post(model["links"]["rows"], later).json()
+    assert grown["sample"]["variables"] == model["sample"]["variables"]
 
 
 def test_an_spss_variable_that_lost_its_name_is_left_out(api, tmp_path):

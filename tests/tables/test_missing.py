@@ -36,7 +36,7 @@ def test_missing_values_replaces_the_list_and_stays_with_the_model(api):
     assert api.refusal(text(with_cell(3, 0, "NA")), target="group", missing_values="lost")["line"] == 5
 
 
-@pytest.mark.parametrize("codes", [["EU", "NA", "APAC"], ["EU", "NA", "NA"]])
+@pytest.mark.parametrize("codes", [["EU", "NA", "APAC"], ["EU", "NA", "NA"], ["EU", "NA", "Asia"]])
 def test_na_among_codes_is_ambiguous(api, codes):
     table = with_column("region", codes)
     found = api.refusal(table, target="group")

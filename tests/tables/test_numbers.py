@@ -26,6 +26,8 @@ SPELLINGS = {
     "currency before": "${:,.2f}".format,
     "currency after": lambda value: f"{comma(value)}\u00a0€",
     "unit": "{} kg".format,
+    "unit of two words": "{} mm Hg".format,
+    "currency code": "MXN {}".format,
     "brackets": lambda value: f"({-value})" if value < 0 else str(value),
     "accounting": lambda value: f"$ ({-value})" if value < 0 else f"$ {value}",
     "unit without a space": "{}kWh".format,
@@ -84,7 +86,7 @@ def test_a_column_of_infinities_is_refused(api):
     assert api.refusal(with_column("z", ["inf"]), target="group")["column"] == "z"
 
 
-@pytest.mark.parametrize("form", ["{}-", "${}K", "'{}", "{}D+02", "１{}"])
+@pytest.mark.parametrize("form", ["{}-", "${}K", "'{}", "{}D+02", "１{}", "R {}", "RM{}"])
 def test_unreadable_numbers_do_not_pass_for_names(api, form):
     table = with_column("z", [form.format(i + 0.25) for i in range(24)])
     assert api.refusal(table, target="group")["column"] == "z"
@@ -106,9 +108,43 @@ def test_units_must_agree(api):
     assert [label is None for label in labels] == [False, False, True]
 
 
-def test_numbered_words_are_levels(api):
-    model = api.fit(with_column("risk", ["1 Low", "2 Mid", "3 High"]), target="group")
-    assert model["sample"]["variables"][2:] == ["risk=2 Mid", "risk=3 High"]
+@pytest.mark.parametrize(
+    "cells", [["1 Low", "2 Mid", "3 High"], ["1 Low"] * 11 + ["2 High"], ["1. White"] * 11 + ["3. Asian"]]
+)
+def test_numbered_words_are_levels(api, cells):
+    model = api.fit(with_column("risk", cells), target="group")
+    assert model["sample"]["variables"][2:] == [f"risk={level}" for level in sorted(set(cells))[1:]]
+
+
+def test_a_dash_beside_the_currency_is_zero(api):
+    model = api.fit(with_column("z", [" $-   ", "$-", "$1.50"]), target="group")
+    assert [means[2] for means in api.part(model, "scatter")["group_means"]] == pytest.approx([0.5, 0.5])
+
+
+def test_ordinals_do_not_show_the_mark(api, clean):
+    table = text([[f"{i}.", *row] for i, row in enumerate(DOUBTFUL, 1)], ["Nr.", "x", "group"], ";")
+    assert api.refusal(table, target="group")["option"] == "decimal"
+    table = with_column("Nr.", [f"{i}." for i in range(1, 25)], first=True, delimiter=";", number=comma)
+    assert_clean_everywhere(api, clean, table)
+
+
+def test_a_percent_sign_may_stand_beside_shares_but_may_not_be_forgotten(api):
+    model = api.fit(with_column("z", ["4%", "0.05", "6%"]), target="group")
+    assert [means[2] for means in api.part(model, "scatter")["group_means"]] == pytest.approx([0.05, 0.05])
+    found = api.refusal(with_column("z", ["4%", "5%", "4.5"]), target="group")
+    assert (found["code"], found["line"], found["column"]) == ("ambiguous_input", 4, "z")
+
+
+def test_percentages_are_not_joined_to_a_hundred_times_their_value(api):
+    bare, signed, shares = (
+        with_column("z", c) for c in ([40, 50, 65], ["40%", "50%", "65%"], [0.4, 0.5, 0.65])
+    )
+    model = api.fit(bare, target="group")
+    assert api.classify(model, signed)["labels"] == [None] * 24
+    assert problem(api.post(model["links"]["rows"], signed))["code"] == "cannot_merge"
+    model = api.fit(shares, target="group")
+    assert api.classify(model, signed)["labels"] == api.classify(model, shares)["labels"]
+    assert api.post(model["links"]["rows"], signed).json()["sample"]["rows_used"] == 48
 
 
 @pytest.mark.parametrize(("row", "said"), [(["cm", "kg", ""], "units"), (HEADER, "header comes again")])

@@ -22,7 +22,9 @@ REPEATS = [3, 1, 4, 1, 5]
     [
         *((name, REPEATS) for name in ("", "id", "No.", "Nr. crt.", "index", "rownames", "Unnamed: 0")),
         *((name, REPEATS) for name in ("customer_id", "Loan ID", "PassengerId")),
+        *((name, REPEATS) for name in ("Case No", "ID number", "N°", "_N_", "...1")),
         ("case", range(101, 125)),
+        ("case", [(7 * i) % 24 - 3 for i in range(24)]),
         ("who", [f"Person {chr(65 + i)}" for i in range(24)]),
     ],
 )
@@ -41,6 +43,10 @@ def test_an_identifier_is_no_predictor_and_comes_back(api, name, cells):
         ("seen", ["05.01.2026", "1/2/26", "3 March 2026"]),
         ("seen", ["5-Jan-26", "Sept 2026", "20 December"]),
         ("seen", [20260105, 20260201, 20251231]),
+        ("seen", ["05JAN2026:00:00:00", "06JAN2026:10:30:00"]),
+        ("seen", ["2026/01/02 12:00:00 AM GMT+2", "2026/01/03 1:00:00 PM GMT+2"]),
+        ("seen", ["Fri Jan 10 00:00:00 2020", "Sat Jan  4 00:00:00 2020"]),
+        ("seen", ["02.01.2026 г.", "2026-Jan-02", "Jan-02-2026", "Okt 11"]),
         ("start_date", [45560, 45542, 45301]),
         ("timestamp", [1767600000, 1767686400, 1767000000]),
     ],
@@ -57,6 +63,7 @@ def test_dates_are_no_predictors(api, name, cells):
             for name in ("NrApartamente", "glycemic_index", "No. of children", "uric acid", "NO")
         ),
         ("index", [3, 1, 4.5]),
+        ("score", [23, 0, 2, 2, 2, *range(4, 23)]),
         ("income", [45560, 45542, 45301]),
         ("paid_to_date", [45560, 45542, 45301]),
         ("score", ["10 marks", "12 marks", "7 marks"]),
@@ -90,6 +97,23 @@ def test_a_count_runs_through_unlabelled_rows(api):
     rows = [[*row[:-1], "" if i % 5 == 2 else row[-1]] for i, row in enumerate(ROWS)]
     model = api.fit(with_column("case", range(24), first=True, rows=rows), target="group")
     assert ignored(model) == {"case": "identifier"}
+
+
+def test_a_count_may_start_again_in_the_rows_to_classify(api):
+    table = with_column("case", range(24), rows=ROWS + [[x, y, ""] for x, y, _ in ROWS[:9]])
+    assert ignored(api.fit(table, target="group")) == {"case": "identifier"}
+
+
+def test_a_rising_column_behind_an_id_needs_a_word_too(api):
+    rows = [[i, i + (i > 9), *row] for i, row in enumerate(ROWS)]
+    table = text(rows, ["", "X", *HEADER])
+    assert api.refusal(table, target="group")["column"] == "X"
+    assert_means(api, api.fit(table, target="group", id_column="X"), group_means())
+
+
+def test_a_sparse_column_is_named_when_too_few_rows_are_left(api):
+    found = api.refusal(with_column("note", ["moved", "recheck", *[""] * 22]), target="group")
+    assert (found["column"], found["option"]) == ("note", "exclude")
 
 
 def test_a_short_count_is_a_predictor(api):

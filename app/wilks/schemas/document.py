@@ -41,6 +41,8 @@ class Source(Stored):
     gaps: dict[str, NonNegativeInt]
     """Labelled rows left out for a missing cell, by column."""
     cells_filled: NonNegativeInt
+    constants: dict[str, str]
+    """The one value of each column that was left out for having no other beside its gaps."""
 
 
 class StoredMoments(Stored):

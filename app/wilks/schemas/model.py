@@ -7,7 +7,7 @@ from pydantic import Field
 
 from wilks.schemas.accuracy import Validation
 from wilks.schemas.base import Notice, Schema
-from wilks.schemas.options import FitOptions, MethodName
+from wilks.schemas.options import FitOptions, MethodName, Priors
 
 Reason = Literal["identifier", "excluded", "empty", "unnamed", "constant", "collinear", "not_selected"]
 
@@ -62,7 +62,7 @@ class ReadAs(Schema):
     missing_values: list[str] = Field(default_factory=list)
     label_case: str | None = None
     units: dict[str, str] = Field(default_factory=dict)
-    """The currency sign or unit that a column's numbers share."""
+    """The currency sign, percent sign or unit that a column's numbers share."""
 
 
 class Group(Schema):
@@ -129,6 +129,8 @@ class ModelPage(Schema):
 class Merge(Schema, extra="forbid"):
     ids: list[str] = Field(min_length=2, max_length=1000)
     """Ids or aliases. The new model has the first one's options."""
+    priors: Priors | None = None
+    """Replace the first model's, as when another model brings a new group."""
 
 
 class AliasTarget(Schema, extra="forbid"):

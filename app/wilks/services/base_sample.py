@@ -126,6 +126,7 @@ def read_base_sample(
         rows_incomplete=tally.rows_incomplete,
         gaps={name: tally.gaps[name] for name in table.columns if name in tally.gaps},
         cells_filled=tally.filled.total(),
+        constants={name: levels[0] for name, levels in tally.constants.items()},
     )
     return BaseSample(source, tally.summary, reservoir, lambda: passes.rows(plan))
 

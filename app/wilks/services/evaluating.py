@@ -28,7 +28,8 @@ _LISTED = 1000
 
 def expected_with_labels(model: Fitted, options: EvaluateOptions) -> Expected:
     target = options.target or model.document.source.target
-    return Expected([*model.predictors, target], [[*model.predictors, target], model.document.source.header])
+    names, labels = [*model.predictors, target], {**model.expected.labels, target: model.document.groups}
+    return Expected(names, [names, model.document.source.header], labels)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Evaluator:
             posterior = Posterior(verdicts.posterior.scores[scored], verdicts.posterior.probabilities[scored])
             weights = None if part.weights is None else part.weights[scored]
             outcomes.add(part.true[scored], verdicts.assigned[scored], posterior, weights)
-            missed = np.flatnonzero(scored & (verdicts.assigned >= 0) & (verdicts.assigned != part.true))
+            counted = scored if part.weights is None else scored & (part.weights > 0)
+            missed = np.flatnonzero(counted & (verdicts.assigned >= 0) & (verdicts.assigned != part.true))
             wrong += self._misclassified(part, missed[: _LISTED - len(wrong)].tolist(), read)
             entries = part.problems.entries(_LISTED - len(problems))
             problems += [RowNotice(row=read + row, code=code, message=text) for row, code, text in entries]
@@ -92,25 +94,27 @@ class Evaluator:
             unusable += int((part.labelled & ~scored).sum())
             undecided += int((scored & (verdicts.assigned < 0)).sum())
         if not outcomes.confusion.any():
-            first = f" Row {problems[0].row}: {problems[0].message}" if problems else ""
-            detail = (
-                f"None of the {read} rows can be scored. Send rows with all the predictors and, in "
-                f"{quoted(self._target)}, one of {listed(self._groups)}.{first}"
-            )
-            raise WilksError("nothing_to_evaluate", detail)
+            raise self._nothing(read, undecided, problems)
+        figures = score(outcomes, self._groups, self._scorer.stakes, self._positive)
         warnings = []
         if unusable or undecided:
             message = (
                 f"The figures leave out {unusable:,} rows with a problem and {undecided:,} undecided ones."
             )
+            if undecided and figures.auc is not None:
+                message += " Those of the ranking (auc, gini, ks, cutoffs, roc) count the undecided rows too."
             warnings.append(Notice(code="rows_left_out", message=message))
+        shares = zip(self._groups, figures.group_accuracy, strict=True)
+        if absent := [label for label, share in shares if share is None]:
+            message = f"No row of {listed(absent)} was scored, so the figures that need one are null."
+            warnings.append(Notice(code="absent_groups", message=message))
         if errors > _LISTED:
             message = (
                 f"{errors:,} rows are misclassified; the first {_LISTED:,} are listed. classify gives all."
             )
             warnings.append(Notice(code="list_cut", message=message))
         return Evaluation(
-            **dict(score(outcomes, self._groups, self._scorer.stakes, self._positive)),
+            **dict(figures),
             model_id=self._scorer.model.id,
             groups=self._groups,
             rows_read=read,
@@ -121,6 +125,17 @@ class Evaluator:
             problems=problems,
             warnings=warnings,
         )
+
+    def _nothing(self, read: int, undecided: int, problems: list[RowNotice]) -> WilksError:
+        if undecided:
+            detail = f"All {undecided:,} rows that can be scored are undecided. Lower min_probability."
+            return WilksError("nothing_to_evaluate", detail, option="min_probability")
+        first = f" Row {problems[0].row}: {problems[0].message}" if problems else ""
+        detail = (
+            f"None of the {read} rows can be scored. Send rows with all the predictors and, in "
+            f"{quoted(self._target)}, one of {listed(self._groups)}.{first}"
+        )
+        return WilksError("nothing_to_evaluate", detail)
 
     def _misclassified(self, part: _Part, rows: list[int], first: int) -> list[Misclassified]:
         verdicts = part.verdicts

@@ -119,7 +119,9 @@ class Fitted:
         """Of a table to classify. Without a header it has the predictors, or the base sample's columns."""
         source = self.document.source
         unlabelled = [name for name in source.header if name != source.target]
-        return Expected(self.predictors, [self.predictors, source.header, unlabelled])
+        labels = {column.name: column.levels or [] for column in self.document.columns}
+        layouts = [self.predictors, source.header, unlabelled]
+        return Expected(self.predictors, layouts, labels | {source.target: self.document.groups})
 
     @property
     def brief(self) -> ModelBrief:

@@ -6,7 +6,7 @@ from wilks.errors import WilksError, listed, quoted
 from wilks.schemas.document import Source
 from wilks.schemas.options import FitOptions
 from wilks.services.analysis import Analysis, Candidates
-from wilks.services.base_sample import Passes, read_base_sample
+from wilks.services.base_sample import BaseSample, Passes, read_base_sample
 from wilks.services.fitted import Fitted
 from wilks.services.sketching import sketch
 from wilks.services.summary import Summary
@@ -22,8 +22,32 @@ def expected_in_base(options: FitOptions) -> Expected:
 def fit(passes: Passes, options: FitOptions) -> Fitted:
     assigned = assign(passes.table, options)
     base = read_base_sample(passes, assigned, options)
+    try:
+        return _fit(base, options.model_copy(update={"force": assigned.forced}))
+    except WilksError as error:
+        raise _blaming_gaps(error, base.source) from None
+
+
+def _blaming_gaps(error: WilksError, source: Source) -> WilksError:
+    """A sparse column, such as one of comments, may have cost so many rows that the rest cannot be fitted."""
+    most = 2 * source.rows_incomplete >= source.rows_read - source.rows_unlabelled
+    if (
+        not source.rows_incomplete
+        or error.code == "invalid_option"
+        or not (most or error.code == "too_few_groups")
+    ):
+        return error
+    worst = sorted(source.gaps, key=lambda name: -source.gaps[name])
+    detail = (
+        f"{source.rows_incomplete:,} of {source.rows_read:,} rows were left out for gaps in "
+        f"{listed(worst, 10)}. Name such columns in exclude; missing=mean fills gaps in numbers. With the "
+        f"rows left: {error.detail}"
+    )
+    return WilksError(error.code, detail, column=worst[0], option="exclude")
+
+
+def _fit(base: BaseSample, options: FitOptions) -> Fitted:
     summary = checked(base.summary, base.source)
-    options = options.model_copy(update={"force": assigned.forced})
     candidates = Candidates(replace(summary, moments=summary.moments.centred()), options)
     choice = candidates.choose(options.method)
     validator = Validator(candidates, base)
@@ -42,11 +66,6 @@ def checked(summary: Summary | None, source: Source) -> Summary:
         detail = f"{target} has {found} among the rows used, and two are needed. Check target."
         if source.rows_unlabelled:
             detail += f" {source.rows_unlabelled} of {source.rows_read} rows have no label."
-        if source.rows_incomplete:
-            detail += (
-                f" {source.rows_incomplete} rows were left out for gaps in {listed(source.gaps, 10)}; name "
-                "those columns in exclude, or say missing=mean."
-            )
         raise WilksError("too_few_groups", detail, column=source.target, option="target")
     n, q = int(summary.moments.counts.sum()), len(summary.groups)
     if q == n or (n >= 20 and q > 0.9 * n):

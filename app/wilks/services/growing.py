@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from wilks.errors import WilksError, listed, quoted
 from wilks.schemas.accuracy import Validation
 from wilks.schemas.document import Column, Source
-from wilks.schemas.options import DecisionOptions, FitOptions
+from wilks.schemas.options import DecisionOptions, FitOptions, Priors
 from wilks.services.analysis import Analysis, Candidates
 from wilks.services.base_sample import Passes, check_labels, read_base_sample
 from wilks.services.fitted import Fitted
@@ -15,9 +17,11 @@ from wilks.services.fitting import checked
 from wilks.services.stakes import positive_group, stakes_of
 from wilks.services.summary import Summary, combine
 from wilks.settings import Settings
+from wilks.stats import rank
 from wilks.stats.rules import Method
 from wilks.tables.labels import Known
 from wilks.tables.names import Names
+from wilks.tables.percents import PERCENT, on_other_scale
 from wilks.tables.roles import Assigned, Roles, assign, find_roles
 from wilks.tables.spelling import unit_key
 from wilks.tables.survey import Survey
@@ -28,7 +32,7 @@ _AGAIN = "Fit again on all the rows."
 
 
 def expected_like_base(model: Fitted) -> Expected:
-    return Expected(_needed(model), [model.document.source.header])
+    return Expected(_needed(model), [model.document.source.header], model.expected.labels)
 
 
 def add_rows(model: Fitted, table: Table, given: DecisionOptions, settings: Settings) -> Fitted:
@@ -65,20 +69,28 @@ def add_rows(model: Fitted, table: Table, given: DecisionOptions, settings: Sett
             raise _inexact(
                 f"{listed(woken)} did not vary in the base sample and was left out, but has values now."
             )
+        # Whether percentages are on the model's scale is judged once all the rows are in.
+        units = {name: unit for name, unit in source.read_as.units.items() if unit != PERCENT}
         return Roles(
             [name for name in assigned.surveyed if name in set(numeric)],
             text,
-            found.units | source.read_as.units,
+            found.units | units,
+            [left for left in found.ignored if left.column in dormant],
         )
 
     more = read_base_sample(Passes(table, settings), assign(table, reading), reading, roles_of)
     _check_exact(options, more.source)
     summaries = [model.summary, *filter(None, [more.summary])]
-    return _refit(summaries, [source, more.source], options, settings)
+    grown = _refit(summaries, [source, more.source], options, settings)
+    candidates = grown.analysis.candidates
+    varies, places = rank.varying(candidates.scatter), candidates.design.by_column
+    if flat := [n for n in more.source.gaps if n != source.frequency and not varies[places.get(n, [])].any()]:
+        raise _inexact(f"{listed(flat)} has one value, and its gaps in the new rows would cost those rows.")
+    return grown
 
 
-def merge_models(models: Sequence[Fitted], settings: Settings) -> Fitted:
-    """With the first model's options."""
+def merge_models(models: Sequence[Fitted], priors: Priors | None, settings: Settings) -> Fitted:
+    """With the first model's options, unless `priors` replace its own."""
     first = models[0].document
     if len({model.id for model in models}) < len(models):
         raise _inexact("A model is named twice, so its rows would count twice.", "Name each once.")
@@ -95,7 +107,8 @@ def merge_models(models: Sequence[Fitted], settings: Settings) -> Fitted:
             if len(values) > 1 and (option != "label_case" or "fold" in values):
                 raise _inexact(f"The models were fitted with different values of {option}.")
     sources = [model.document.source for model in models]
-    return _refit([model.summary for model in models], sources, first.options, settings)
+    options = first.options.model_copy(update={"priors": priors or first.options.priors})
+    return _refit([model.summary for model in models], sources, options, settings)
 
 
 def _needed(model: Fitted) -> list[str]:
@@ -123,6 +136,7 @@ def _inexact(cause: str, remedy: str = _AGAIN) -> WilksError:
 def _refit(
     summaries: Sequence[Summary], sources: Sequence[Source], options: FitOptions, settings: Settings
 ) -> Fitted:
+    _check_percentages(summaries, sources)
     summary = summaries[0]
     for other in summaries[1:]:
         alike = other if options.label_case == "keep" else _spelled_like(summary, other)
@@ -136,6 +150,19 @@ def _refit(
     method = Method(options.method, options.pooling or 0.0, options.shrinkage or 0.0)
     candidates.rule(choice.kept, method)
     return Fitted.new(Analysis(candidates, candidates.decisions(choice, method)), source, Validation(), None)
+
+
+def _check_percentages(summaries: Sequence[Summary], sources: Sequence[Source]) -> None:
+    marked = {name for source in sources for name, unit in source.read_as.units.items() if unit == PERCENT}
+    for name in sorted(marked.intersection(summaries[0].design.numeric)):
+        means: dict[bool, list[float]] = {True: [], False: []}
+        for summary, source in zip(summaries, sources, strict=False):
+            (j,), moments = summary.design.by_column[name], summary.moments
+            mean = moments.origin[j] + np.average(moments.means[:, j], weights=moments.counts)
+            means[source.read_as.units.get(name) == PERCENT].append(float(mean))
+        if any(on_other_scale(np.array(means[True]), bare).any() for bare in means[False]):
+            cause = f"{quoted(name)} has a % sign, which divides by 100, in only some of the tables."
+            raise _inexact(cause, "Write it alike in all.")
 
 
 def _spelled_like(first: Summary, second: Summary) -> Summary:
@@ -161,9 +188,21 @@ def _joined(sources: Sequence[Source]) -> Source:
         update={name: sum(getattr(source, name) for source in sources) for name in counts}
         | {
             "gaps": dict(sum((Counter(source.gaps) for source in sources), Counter())),
+            "constants": _shared_constants(source.constants for source in sources),
             "read_as": sources[0].read_as.model_copy(update={"units": units}),
         }
     )
+
+
+def _shared_constants(each: Iterable[dict[str, str]]) -> dict[str, str]:
+    shared: dict[str, str] = {}
+    for constants in each:
+        for name, value in constants.items():
+            if shared.setdefault(name, value) != value:
+                raise _inexact(
+                    f"{quoted(name)} was left out as constant, but is {listed([shared[name], value])}."
+                )
+    return shared
 
 
 def _shared_units(each: Iterable[dict[str, str]]) -> dict[str, str]:

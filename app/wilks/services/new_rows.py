@@ -18,6 +18,7 @@ from wilks.tables.labels import Known, read_labels
 from wilks.tables.names import Names
 from wilks.tables.notation import shared_unit, why_unreadable
 from wilks.tables.numbers import Numbers, read_numbers
+from wilks.tables.percents import PERCENT, on_other_scale, with_sign
 from wilks.tables.spelling import Kind, are_known_units
 from wilks.tables.style import Style
 from wilks.tables.survey import add_units, count_kinds, count_units
@@ -126,14 +127,22 @@ class NewRows:
         units = {place: notation.units.get(self._numeric[place], "") for place in numbers.units}
         if (unreadable := numbers.unreadable(places, units)) is not None:
             for place in np.flatnonzero(unreadable.any(axis=0)).tolist():
-                why = self._why(block, numbers, place, units.get(place))
-                problems.add(unreadable[:, place], "invalid_value", why)
+                tell = self._why(block, numbers, place, units.get(place))
+                problems.add(unreadable[:, place], "invalid_value", tell)
         if self._model.document.options.missing != "mean":
             missing = numbers.kinds == Kind.MISSING
             for place in np.flatnonzero(missing.any(axis=0)).tolist():
                 problems.add(missing[:, place], "missing_value", _missing(self._numeric[place]))
         analysis = self._model.analysis
         means = analysis.scatter.overall_mean[[analysis.design.by_column[name][0] for name in self._numeric]]
+        for place in numbers.units:
+            if self._model.document.source.read_as.units.get(name := self._numeric[place]) != PERCENT:
+                odd = with_sign(numbers, place) & on_other_scale(numbers.values[:, place], means[place])
+                why = (
+                    f"Column {quoted(name)}: % divides by 100, and the base sample has bare numbers around "
+                    f"{means[place]:.3g}. Leave the sign out."
+                )
+                problems.add(odd, "invalid_value", why)
         np.copyto(numbers.values, means, where=np.isnan(numbers.values))
 
     def _why(self, block: Block, numbers: Numbers, place: int, unit: str | None) -> Callable[[int], str]:

@@ -12,7 +12,7 @@ from wilks.registry.registry import Registry
 from wilks.registry.store import NAME
 from wilks.schemas.accuracy import Evaluation
 from wilks.schemas.model import Alias, ModelBrief
-from wilks.schemas.options import ClassifyOptions, DecisionOptions, EvaluateOptions, FitOptions
+from wilks.schemas.options import ClassifyOptions, DecisionOptions, EvaluateOptions, FitOptions, Priors
 from wilks.schemas.preview import Preview
 from wilks.services import fitting, growing
 from wilks.services.base_sample import Passes
@@ -72,8 +72,8 @@ class Service:
         expected = growing.expected_like_base(model)
         return self._store(with_table(upload, DecisionOptions, lambda _: expected, job, self.settings))
 
-    def merge(self, references: Sequence[str]) -> Fitted:
-        return self._store(growing.merge_models(list(map(self.get, references)), self.settings))
+    def merge(self, references: Sequence[str], priors: Priors | None = None) -> Fitted:
+        return self._store(growing.merge_models(list(map(self.get, references)), priors, self.settings))
 
     def import_model(self, content: Any) -> Fitted:
         return self._store(import_model(content, self.settings))

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from wilks.errors import over_limit, quoted
+from wilks.errors import WilksError, over_limit, quoted
 from wilks.schemas.document import Column
 from wilks.services.design import Cells, Design
 from wilks.settings import Settings
@@ -99,7 +99,8 @@ def check_groups(count: int, target: str | None, settings: Settings) -> None:
     if count > settings.max_groups:
         what = f"The number of groups in {quoted(target) if target else 'the target'}"
         remedy = "It looks like an id or a measurement; name the column that holds the groups."
-        raise over_limit(what, "max_groups", settings.max_groups, remedy, "too_many_groups")
+        detail = over_limit(what, "max_groups", settings.max_groups, remedy).detail
+        raise WilksError("too_many_groups", detail, column=target, option=target and "target")
 
 
 def within_limits(groups: list[str], columns: list[Column], settings: Settings) -> Design:

@@ -16,6 +16,7 @@ from wilks.tables.labels import read_labels
 from wilks.tables.names import name_key
 from wilks.tables.notation import why_unreadable
 from wilks.tables.numbers import Numbers, read_numbers
+from wilks.tables.percents import PERCENT, lacking_sign
 from wilks.tables.style import Style
 from wilks.tables.survey import Survey
 from wilks.tables.table import Block, Factor, Table
@@ -202,6 +203,11 @@ class BlockReader:
                     "totals or a note, remove it."
                 )
                 found(row, name, why, option="categorical")
+        for name in plan.numeric:
+            if plan.units.get(name) == PERCENT and (bare := lacking_sign(numbers, self._place[name])).any():
+                cell = quoted(block.cell(row := int(bare.argmax()), self.position[name]).strip())
+                why = f"{cell} has no % sign, and other cells there have one. Write them alike."
+                found(row, name, why, "ambiguous_input")
         if plan.frequency and weights is not None:
             odd = (weights < 0) | (weights > _LARGEST_FREQUENCY) | (np.floor(weights) < weights)
             if odd.any():

@@ -39,14 +39,16 @@ def parse_block(data: bytes, first_line: int, shape: CsvShape, hint: Hint) -> Bl
     def line_of(record: int) -> int:
         return first_line + data.count(b"\n", 0, int(record_ends(data)[record]))
 
-    frame = _typed(data, shape, hint) if hint.numeric else None
+    # In a table of one column, programs write "" to tell a missing cell from a blank line.
+    has_lone_gaps = shape.width == 1 and b'\n""\n' in data
+    frame = _typed(data, shape, hint) if hint.numeric and not has_lone_gaps else None
     ragged = shape.slack
     if frame is None:
         try:
             frame = _read(data, shape, Hint(), ragged)
         except pl.exceptions.PolarsError:
             frame = _read(data, shape, Hint(), ragged := True)
-    frame, records = _without_blank_rows(frame)
+    frame, records = _without_blank_rows(frame, has_lone_gaps)
     # polars pads a short record with nulls, so only a null in the last column calls for counting.
     if (ragged or frame.to_series(shape.width - 1).has_nulls()) and (
         odd := _first_misfit(data, shape, records)
@@ -97,7 +99,7 @@ def _has_point_in_number(data: bytes, frame: pl.DataFrame) -> bool:
     return not texts or bool(pl.concat(texts).str.join().item().count(".") != len(points))
 
 
-def _without_blank_rows(frame: pl.DataFrame) -> tuple[pl.DataFrame, Codes]:
+def _without_blank_rows(frame: pl.DataFrame, keep_quoted: bool) -> tuple[pl.DataFrame, Codes]:
     """The rows that have something in them, and their places among the records."""
     records = np.arange(frame.height)
     blank = None
@@ -105,6 +107,8 @@ def _without_blank_rows(frame: pl.DataFrame) -> tuple[pl.DataFrame, Codes]:
         empty = (
             series.str.strip_chars().fill_null("") == "" if series.dtype == pl.String else series.is_null()
         )
+        if keep_quoted:
+            empty &= series.ne_missing("")
         if not (blank := empty if blank is None else blank & empty).any():
             return frame, records
     assert blank is not None

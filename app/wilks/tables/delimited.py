@@ -1,5 +1,6 @@
 """Delimited text as a table: cutting it into blocks of whole records."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -19,6 +20,7 @@ from wilks.tables.text import Text, line_blocks
 _HEAD_LINES = 250
 _HEAD_BYTES = 200_000
 _FEWEST_HEAD_LINES = 40
+_LONE_NUMBER = re.compile(r"\s*+(?:[-+]?[\d.]++(?:,\d++)?)?\s*+")
 
 
 def open_delimited(text: Text, options: ReadOptions, expected: Expected, settings: Settings) -> Table:
@@ -31,6 +33,8 @@ def open_delimited(text: Text, options: ReadOptions, expected: Expected, setting
             line=nul,
             option="encoding",
         )
+    if _has_one_column(lines, options, expected):
+        options = options.model_copy(update={"delimiter": ";"})
     delimiter, rows = find_delimiter(lines, set(map(name_key, expected.names)), options)
     header = find_header(rows, options, expected, settings)
     shape = CsvShape(delimiter, len(header.columns), header.slack)
@@ -55,6 +59,23 @@ def open_delimited(text: Text, options: ReadOptions, expected: Expected, setting
         "header_line": header.line,
     }
     return Table(header.columns, pieces, head, facts, ".," if delimiter == "," else "", header.unnamed)
+
+
+def _has_one_column(lines: list[str], options: ReadOptions, expected: Expected) -> bool:
+    """Without a header, 5,9 is two cells or, for a model of one predictor, a number with a decimal comma."""
+    fits = options.header is False and any(len(layout) == 1 for layout in expected.layouts)
+    if not fits or options.delimiter or options.decimal == ".":
+        return False
+    if not (all(map(_LONE_NUMBER.fullmatch, lines)) and any("," in line for line in lines)):
+        return False
+    if options.decimal is None:
+        raise WilksError(
+            "ambiguous_input",
+            "Each line is either one number with a decimal comma, or two cells. Say decimal=comma for the "
+            "first, or decimal=point for the second.",
+            option="decimal",
+        )
+    return True
 
 
 def _first_lines(text: Text, skip: int, settings: Settings) -> list[str]:

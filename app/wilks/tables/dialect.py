@@ -56,7 +56,8 @@ def _split(lines: Sequence[str], skip: int, delimiter: str) -> list[Row]:
     rows, last_line = [], skip
     with suppress(csv.Error):
         for cells in reader:
-            row = Row(list(map(_bare, cells)), last_line + 1, last_line := skip + reader.line_num)
+            quoted = lines[last_line - skip].startswith('"')
+            row = Row(list(map(_bare, cells)), last_line + 1, last_line := skip + reader.line_num, quoted)
             if any(row.cells):
                 rows.append(row)
             if len(rows) == _ROWS:

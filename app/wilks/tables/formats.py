@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+from wilks.errors import WilksError
 from wilks.schemas.options import ReadOptions
 from wilks.settings import Settings
 from wilks.tables.compression import gunzip
@@ -18,6 +19,12 @@ _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1\x15"  # With the first byte of Thrift, since a CSV header may start with PAR1 too.
 _SPSS = (b"$FL2", b"$FL3")
+_OTHERS = {
+    "Stata": (b"<stata_dta>", b"r\x02\x01\0", b"s\x02\x01\0"),
+    "SAS": (b"HEADER RECORD***", bytes(12) + b"\xc2\xea\x81\x60"),
+    "PDF": (b"%PDF-",),
+}
+_MAGIC_BYTES = 16
 _LOOK_AHEAD = 250_000
 
 
@@ -30,11 +37,11 @@ class Content:
 
 
 def recognize(upload: Upload, encoding: str | None, settings: Settings) -> Content:
-    magic = upload.start(8)
+    magic = upload.start(_MAGIC_BYTES)
     if not magic.startswith(_GZIP):
         return _uncompressed(upload, magic, encoding, settings)
     expanded = upload.derive(gunzip(upload, settings))
-    inner = _uncompressed(expanded, expanded.start(8), encoding, settings)
+    inner = _uncompressed(expanded, expanded.start(_MAGIC_BYTES), encoding, settings)
 
     def open_inner(options: ReadOptions, expected: Expected) -> Table:
         table = inner.open(options, expected)
@@ -53,8 +60,10 @@ def _uncompressed(upload: Upload, magic: bytes, encoding: str | None, settings: 
         from wilks.tables.workbooks import open_spss, open_workbook
 
         if magic.startswith(_SPSS):
-            return Content({}, lambda *_: open_spss(upload, settings))
+            return Content({}, lambda _, expected: open_spss(upload, expected, settings))
         return Content({}, lambda options, expected: open_workbook(upload, options, expected, settings))
+    if other := next((name for name, starts in _OTHERS.items() if magic.startswith(starts)), None):
+        raise WilksError("unsupported_format", f"This is a {other} file. Export the table as CSV or xlsx.")
     text = Text(upload, encoding)
     parts = iter(text)
     start = _start(parts)

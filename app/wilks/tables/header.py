@@ -18,11 +18,12 @@ NUMBER_LIKE = re.compile(r"[-+$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
 
 @dataclass(frozen=True)
 class Row:
-    """Trimmed cells, and the lines where the row starts and ends."""
+    """Trimmed cells, and the lines where the row starts and ends. `quoted` is of its first cell."""
 
     cells: list[str]
     line: int
     last_line: int
+    quoted: bool = False
 
     @cached_property
     def filled(self) -> int:
@@ -120,14 +121,14 @@ def find_header(rows: Sequence[Row], options: ReadOptions, expected: Expected, s
 
 
 def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
-    """R's write.table: each row has one cell more than the header, its name or its rising number."""
+    """R's write.table: each row has one cell more than the header, its name or its number."""
     if len(body) < 3 or any(len(row.cells) != len(header.cells) + 1 for row in body):
         return False
     names = [row.cells[0] for row in body]
     if len(set(names)) < len(names) or not any(row.cells[-1] for row in body):
         return False
     if all(name.isdecimal() and len(name) < 19 for name in names):
-        return names == sorted(names, key=int)
+        return all(row.quoted for row in body) or names == sorted(names, key=int)
     return all(map(_is_phrase, names))
 
 

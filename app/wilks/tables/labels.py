@@ -119,10 +119,11 @@ def check_no_errors(column: str, labels: Iterable[str]) -> None:
 
 def check_na(column: str, labels: Collection[str]) -> None:
     """Refuses a column that has NA among codes like it."""
-    if 2 * sum(bool(_CODE.fullmatch(label)) for label in labels) > len(labels):
+    codes = sorted(filter(_CODE.fullmatch, labels))
+    if codes and 2 * len(codes) >= len(labels):
         raise WilksError(
             "ambiguous_input",
-            f"Column {quoted(column)} has NA among codes such as {listed(sorted(labels)[:3])}, so it may be "
+            f"Column {quoted(column)} has NA among codes such as {listed(codes[:3])}, so it may be "
             "a code too, as for North America. Say missing_values=NA if it means missing, or "
             "missing_values= (empty) if it is a code.",
             column=column,

@@ -30,7 +30,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
 
 
 def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, Cells]:
-    """A sheet's name and rows. By default, the first visible one with a `wanted` name, else any cell."""
+    """A sheet's name and rows. By default, the first visible one that best shows the `wanted` names."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with _refusing_damage("workbook"):
@@ -40,16 +40,27 @@ def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, C
         else:
             names = [_sheet_named(sheet, workbook.sheet_names)]
         chosen: tuple[str, Cells] = ("", [])
+        best = 0, False
         for name in names:
             found = workbook.get_sheet_by_name(name)
             rows = found.to_python(skip_empty_area=False)
             _fill_merged(rows, found.merged_cell_ranges or [])
-            fits = any(str(cell).strip().casefold() in wanted for row in rows[:100] for cell in row)
-            if fits or not chosen[1]:
-                chosen = name, rows
-            if fits or (rows and not wanted):
+            if (rank := _rank(rows[:100], wanted)) > best or not chosen[1]:
+                chosen, best = (name, rows), rank
+            if best == (len(wanted), True):
                 break
         return chosen[0], [[None if cell == "" else cell for cell in row] for row in chosen[1]]
+
+
+def _rank(rows: Cells, wanted: set[str]) -> tuple[int, bool]:
+    """The most wanted names in a row, and whether it heads a table. In a list of variables it does not."""
+    best, widest = (0, False), 0
+    for row in rows:
+        names = [str(cell).strip().casefold() for cell in row if cell != ""]
+        found = len(wanted.intersection(names))
+        best = max(best, (found, len(names) > widest and (found > 0 or not wanted)))
+        widest = max(widest, len(names))
+    return best
 
 
 def _fill_merged(rows: Cells, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
@@ -70,8 +81,8 @@ def _sheet_named(sheet: str, names: list[str]) -> str:
     )
 
 
-def read_spss(data: bytes) -> tuple[list[str], Cells]:
-    """Names and rows. A variable's value labels replace its codes if most of those have one."""
+def read_spss(data: bytes, known: dict[str, set[str]]) -> tuple[list[str], Cells]:
+    """Names and rows. `known` has a model's labels of its columns, by folded name; none for numbers."""
     import pyreadstat
 
     with _refusing_damage("SPSS file"):
@@ -80,11 +91,17 @@ def read_spss(data: bytes) -> tuple[list[str], Cells]:
         for name, column in columns.items():
             values = [None if isinstance(v, float) and math.isnan(v) else v for v in _as_list(column)]
             labels = metadata.variable_value_labels.get(name, {})
-            # A scale with labelled ends only, such as 1 = never and 7 = always, stays a number.
-            if labels and 2 * len((codes := set(values) - {None}) & labels.keys()) > len(codes):
+            if labels and _are_categories(set(values) - {None}, labels, known.get(str(name).casefold())):
                 values = [None if value is None else labels.get(value, value) for value in values]
             cells.append(values)
         return [name or "" for name in columns], list(map(list, zip(*cells, strict=True)))
+
+
+def _are_categories(codes: set[Any], labels: dict[Any, str], known: set[str] | None) -> bool:
+    """As the model has it; else if most codes have a label, so that a scale with labelled ends is none."""
+    if known is not None:
+        return any(label.strip().lower() in known for label in labels.values())
+    return 2 * len(codes & labels.keys()) > len(codes)
 
 
 def _as_list(column: Any) -> list[Any]:

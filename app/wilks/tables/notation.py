@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from wilks.errors import WilksError, quoted
 from wilks.tables.numbers import LARGEST, Numbers
+from wilks.tables.percents import PERCENT
 from wilks.tables.spelling import Kind, is_currency
 from wilks.tables.table import Codes, Mark, Mask
 
@@ -42,7 +43,7 @@ def shared_unit(counts: Counter[str], kinds: Codes) -> str:
         return ""
     usual = min(counts, key=lambda unit: (-counts[unit], unit))
     most = 2 * counts.total() > kinds.sum() - kinds[Kind.MISSING]
-    return usual if most or is_currency(usual) else ""
+    return usual if most or usual == PERCENT or is_currency(usual) else ""
 
 
 def why_unreadable(numbers: Numbers, row: int, place: int, cell: str, unit: str | None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from wilks.tables.spelling import EITHER_POINT, Kind, read_spelled, unit_key
+from wilks.tables.spelling import EITHER_POINT, Kind, read_spelled, unit_key, with_zeros
 from wilks.tables.style import Style
 from wilks.tables.table import Block, Codes, Factor, Floats, Mask
 
@@ -140,7 +140,7 @@ def _read_plain(cells: pl.Series, style: Style) -> tuple[Floats, Codes]:
     values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
     kinds = cells.is_null().to_numpy().astype(np.uint8)
     if style.mark != ".":
-        pointed = cells.str.contains(".", literal=True).fill_null(False).to_numpy()
+        pointed = cells.str.contains(r"\.[^ ]").fill_null(False).to_numpy()  # Not an ordinal, as 1. is.
         if style.mark:
             values[pointed] = np.nan
         elif (pointed := pointed & ~np.isnan(values)).any():
@@ -164,6 +164,7 @@ def _read_written(cells: pl.Series, style: Style) -> tuple[Floats, Codes, Factor
     if style.missing_values is None:
         missing = missing | cells.str.contains(r"^[-+]?(?i:nan)$").to_numpy()
     kinds[missing] = Kind.MISSING
+    cells = with_zeros(cells)
     short = cells.str.len_bytes().to_numpy() <= _LONGEST
     if len(rows := np.flatnonzero(cells.str.contains(r"\d").to_numpy() & short & ~missing)):
         spelled = read_spelled(cells.gather(rows), style.mark)

@@ -1,5 +1,6 @@
 """The role of each column of a base sample: what the options say, then what its cells show."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ from wilks.schemas.options import FitOptions
 from wilks.tables.names import Names
 from wilks.tables.notation import mostly_numbers, shared_unit
 from wilks.tables.spelling import Kind, are_known_units, unit_key
-from wilks.tables.spread import Spread
 from wilks.tables.survey import Survey
 from wilks.tables.table import Codes, Table
 
@@ -18,8 +18,10 @@ _ENOUGH_ROWS = 20
 _ALL_DIFFERENT = 3
 """The last rank as the row id."""
 _ID_NAME = re.compile(
-    r"id|no|nr|nrcrt|index|idx|rownames?|row|rowid|rownum|rownumber|obs|s[lr]?no|uuid|unnamed\d+|indexlevel\d+|#|№"
+    r"id|no|nr|nrcrt|index|idx|rownames?|row|rowid|(?:row|case|id)(?:no|nr|num|number)|obs|s[lr]?no|uuid|"
+    r"unnamed\d+|indexlevel\d+|#|№|n[°º]"
 )
+_EXACT_ID_NAMES = ("_N_", "...1", "level_0", "Lp.")
 _ENDS_IN_ID = re.compile(r".*(?:[\W_](?i:id)|[a-z0-9](?:ID|Id))\W*", re.DOTALL)
 _DATE_NAME = re.compile(
     r"(?i:(?<![a-z])(?<!to.)(?:(?:birth)?date|datetime|timestamp|datum|fecha|dob))(?![a-z])|[a-z](?<!To)Date\b"
@@ -28,7 +30,8 @@ _TIME_RANGES = ((1e4, 6e4), (5e8, 4e9), (5e11, 4e12))
 
 
 def has_id_name(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(re.sub(r"[\s._:\-/]", "", name).casefold()) or _ENDS_IN_ID.fullmatch(name))
+    bare = re.sub(r"[\s._:\-/]", "", name).casefold()
+    return bool(name in _EXACT_ID_NAMES or _ID_NAME.fullmatch(bare) or _ENDS_IN_ID.fullmatch(name))
 
 
 @dataclass(frozen=True)
@@ -107,17 +110,20 @@ class _Column:
         self.filled = sum(kinds) - self.gaps
         units = survey.units.get(j)
         self.unit = shared_unit(units, survey.kinds[j]) if units else ""
-        self.words = sum(kinds[Kind.DATE :]) + (units.total() if units and not _are_units(units) else 0)
+        span = survey.spread.high[j] - survey.spread.low[j] if survey.spread.whole[j] else math.inf
+        self.words = sum(kinds[Kind.DATE :]) + (units.total() if units and not _are_units(units, span) else 0)
         self.garbled = 2 * kinds[Kind.GARBLED] > self.words
         self.numeric = 2 * self.words < self.filled
-        self.only_unlabelled = self.numeric and survey.labelled.low[j] > survey.labelled.high[j]
+        self.only_unlabelled = self.numeric and survey.spread.low[j] < survey.labelled.low[j] == math.inf
         spread = survey.spread if self.only_unlabelled else survey.labelled
         self.low, self.high = float(spread.low[j]), float(spread.high[j])
         self.whole = self.numeric and bool(spread.whole[j]) and self.low <= self.high
         self.dates = 2 * kinds[Kind.DATE] > self.filled or (self.whole and bool(spread.dates[j]))
         self.distinct = survey.distinct_words(j)
         self.least_step, self.greatest_step = spread.steps[:, j].tolist()
-        self.counts_rows = self.whole and (_counts_rows(survey.spread, j) or _counts_rows(spread, j))
+        self.counts_rows = self.whole and any(
+            own.counts[j] >= _ENOUGH_ROWS and own.is_count(j) for own in (survey.spread, spread)
+        )
         one_number = self.words == 0 and self.low == self.high
         self.constant = one_number or (self.words == self.filled and self.distinct == 1)
 
@@ -128,16 +134,13 @@ class _Column:
         return self.whole and not self.unit and steady and self.greatest_step > 1
 
 
-def _counts_rows(spread: Spread, j: int) -> bool:
-    return bool(spread.counts[j] >= _ENOUGH_ROWS and spread.steps[0, j] == spread.steps[1, j] in (1, -1))
-
-
-def _are_units(counts: Counter[str]) -> bool:
+def _are_units(counts: Counter[str], span: float) -> bool:
     """Whether the words after a column's numbers are units, unlike those of `1 Low` and `2 High`."""
     by_key = Counter[str]()
     for unit, count in counts.items():
         by_key[unit_key(unit)] += count
-    return max(by_key.values()) > 0.8 * counts.total() or are_known_units(counts)
+    one_each = len(by_key) > max(span, 1)
+    return (max(by_key.values()) > 0.8 * counts.total() and not one_each) or are_known_units(counts)
 
 
 def numeric_places(assigned: Assigned, kinds: Codes) -> list[int]:
@@ -175,16 +178,20 @@ def find_roles(assigned: Assigned, survey: Survey) -> Roles:
 def _rising_first(
     first: str | None, columns: dict[str, _Column], roles: Roles, assigned: Assigned
 ) -> WilksError | None:
-    others = [name for name in roles.numeric + roles.text if name != first]
+    """In a long table, the first predictor is in doubt too, where only ids or the target come before it."""
+    used = {*roles.numeric, *roles.text}
+    name, *others = [name for name in assigned.header if name in used] or [""]
     undeclared = assigned.predictors is None and assigned.id_column is None
-    if not (undeclared and first in roles.numeric and others and columns[first].rises):
+    if not (undeclared and name in roles.numeric and others and columns[name].rises):
+        return None
+    if name != first and columns[name].filled < _ENOUGH_ROWS:
         return None
     return WilksError(
         "ambiguous_input",
-        f"The first column, {quoted(first)}, rises from row to row, so it may be a row id or a sorted "
+        f"Column {quoted(name)} rises from row to row, so it may be a row id or a sorted "
         f"variable. If it is an id, name it in id_column; if not, list it in predictors with "
         f"{listed(others, 3)}.",
-        column=first,
+        column=name,
         option="id_column",
     )
 

@@ -26,11 +26,15 @@ class Kind(IntEnum):
 
 
 _CODES = r"USD|EUR|GBP|CHF|RON|PLN|CZK|HUF|SEK|NOK|DKK|JPY|CNY|INR|CAD|AUD|BRL|Rs\.?|kr\.?"
-_CURRENCY = rf"(?:[A-Z]{{0,3}}\p{{Sc}}|(?i:{_CODES}))"
+_RARER_CODES = (
+    r"AED|ARS|BDT|BGN|CLP|COP|EGP|GHS|HKD|IDR|ILS|ISK|KES|KRW|KZT|LKR|MDL|MXN|MYR|NGN|NZD|PHP|PKR|RMB|RSD|"
+    r"RUB|SAR|SGD|THB|TRY|TWD|UAH|VND|ZAR|Rp\.?|KSh"
+)
+_CURRENCY = rf"(?:[A-Z]{{0,3}}\p{{Sc}}|(?i:{_CODES})|{_RARER_CODES})"
 _MEASURES = (
     "kg|g|mg|lbs?|oz|mm|cm|m|km|in|ft|mi|ml|mL|l|L|ms|s|sec|min|h|hrs?|y|yrs?|years?|months?|days?|"
     "[nµμ][mgl]|[km]?Wh?|k?V|[kMG]?Hz|[kKMG]B|[hk]?Pa|k?J|dB|cc|hp|ha|mph|rpm|ppm|psi|sqft|sqm|"
-    "mmHg|bpm|kcal|lei|zł|Kč|Ft|m2|m²|°[CF]?|[a-zµμ]+/[a-zA-Z]+[23²³]?"
+    "%|mmHg|bpm|kcal|lei|zł|Kč|Ft|m2|m²|°[CF]?|[a-zµμ]+/[a-zA-Z]+[23²³]?"
 )
 _KNOWN_UNIT = rf"^(?:{_CURRENCY}|{_MEASURES})$"
 """Units that count even with no space before them. Other endings, as in 3rd or 4WD, make a word."""
@@ -42,7 +46,9 @@ _DRESSED = (
     r"(?<gap>\s*)(?<suffix>[^\s0-9()+\-.,:<>'’\"][^\s()]*)?(?<close>\))?$"
 )
 _BARE = r"^-?[0-9.,]+$"
-_GARBLED = r"^[^\p{L}\d]{0,4}\d[\d,.]*[.,．]\d+(?:[dD][-+]\d+|[^\d]{0,5})$"
+_GARBLED = r"^(?:\p{L}{2,3}|\p{L}\s)?[^\p{L}\d]{0,4}\d[\d,.]*[.,．]\d+(?:[dD][-+]\d+|[^\d]{0,7})$"
+_DASH_FOR_ZERO = rf"^({_CURRENCY})\s*[-–]$|^[-–]\s*({_CURRENCY})$"
+_TWO_WORD_UNIT = r"(mm|sq|cu|fl)\.? (Hg|ft|in|k?m|oz)\.?$"
 
 
 def _number(decimal: str, thousands: str) -> str:
@@ -59,22 +65,24 @@ EITHER_POINT = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _DAY, _YEAR, _WORD = "[0-3]?[0-9]", "[12][0-9]{3}", r"[^\s0-9.,/\-]{3,}\.?"
 _MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?|"
-    r"oct(?:ober)?|nov|dec|(?:sept|nov|dec)ember)\.?"
+    r"oct(?:ober)?|nov|dec|(?:sept|nov|dec)ember|mrz|mär|mai|okt|dez|ene|abr|ago|dic|ian|iu[nl]|noi)\.?"
 )
 _CLOCK = r"[0-2]?[0-9]:[0-5][0-9](?::[0-6][0-9](?:[.,][0-9]+)?)?"
-_TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4}|[-+][0-9:]{2,5})?"
+_TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4})?(?:[-+][0-9:]{1,5})?"
 _DAYS = (
     rf"{_YEAR}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?){_DAY}\.?",
-    rf"{_DAY}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?)(?:{_YEAR}|[0-9]{{2}})\.?",
+    rf"{_DAY}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?)(?:{_YEAR}|[0-9]{{2}})(?:\.| ?[гr]\.)?",
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ \-/]?(?:de )?{_WORD},?[ \-/]?(?:de )?{_YEAR}",
     rf"{_DAY}[ \-/]?{_MONTH}(?:[ \-/]?[0-9]{{2}})?",
     rf"{_DAY}-{_WORD}-[0-9]{{2}}",
     rf"{_WORD} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
+    rf"{_YEAR}[ \-/]{_MONTH}[ \-/]{_DAY}|{_MONTH}[\-/]{_DAY}[\-/](?:{_YEAR}|[0-9]{{2}})",
+    rf"{_MONTH} +{_DAY} {_TIME} {_YEAR}",
     rf"{_MONTH}[ \-/](?:{_YEAR}|[0-9]{{2}})",
     r"(?:19|20)[0-9]{2}[-/](?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])[-/](?:19|20)[0-9]{2}",
     rf"{_YEAR}年{_DAY}月{_DAY}日",
 )
-_DATE = rf"^(?:(?:{_WORD},? )?(?:{'|'.join(_DAYS)})(?:(?:T|,? ){_TIME})?|{_TIME})$"
+_DATE = rf"^(?:(?:{_WORD},? )?(?:{'|'.join(_DAYS)})(?:(?:[T:]|,? ){_TIME})?|{_TIME})$"
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,11 @@ class Spelled:
     values: Floats
     kinds: Codes
     units: pl.Series | None
+
+
+def with_zeros(cells: pl.Series) -> pl.Series:
+    """The accounting format writes zero as a dash beside the currency."""
+    return cells.str.replace(_DASH_FOR_ZERO, "${1}${2}0")
 
 
 def read_spelled(cells: pl.Series, mark: Mark | None) -> Spelled:
@@ -97,7 +110,7 @@ def read_spelled(cells: pl.Series, mark: Mark | None) -> Spelled:
             pl.Series(dtype=pl.String).extend_constant(None, len(cells)).scatter(others, undressed["unit"])
         )
         percent = _mask(units == "%")
-        units = units.set(units == "%", None)
+    digits = digits.str.replace(r"^([0-9]+)\.$", "$1")  # An ordinal, which says nothing of the mark.
     point, comma = _mask(digits.str.contains(_POINT_NUMBER)), _mask(digits.str.contains(_COMMA_NUMBER))
     if units is not None or not (point | comma).all():
         dates, garbled = _mask(cells.str.contains(_DATE)), _mask(cells.str.contains(_GARBLED))
@@ -122,16 +135,15 @@ def _undress(cells: pl.Series) -> pl.DataFrame:
     sign = pl.coalesce("sign", "inner")
     sound = (
         (bracketed == part("close").is_not_null())
+        & (suffix.is_null() | ~part("digits").str.ends_with("."))  # As in "1. White".
         & (pl.sum_horizontal(part("open", "sign", "inner").is_not_null()) <= 1)
-        & (
-            suffix.is_null()
-            | (prefix.is_null() & ((part("gap") != "") | (suffix == "%") | suffix.str.contains(_KNOWN_UNIT)))
-        )
+        & (suffix.is_null() | (prefix.is_null() & ((part("gap") != "") | suffix.str.contains(_KNOWN_UNIT))))
     )
     minus = pl.when(bracketed | (sign != "+")).then(pl.lit("-")).otherwise(pl.lit(""))
     return (
         cells.str.replace_all(r"\p{Cf}", "")  # Invisible marks, which come with text copied from the web.
         .str.replace(rf"^({_CURRENCY})\s*\(", "($1")
+        .str.replace(_TWO_WORD_UNIT, "${1}${2}")
         .str.extract_groups(_DRESSED)
         .struct.unnest()
         .select(

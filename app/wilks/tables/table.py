@@ -1,7 +1,7 @@
 """What every format is read into: a table with named columns, in blocks of rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -69,10 +69,14 @@ class Hint:
 
 @dataclass(frozen=True)
 class Expected:
-    """What the reader is after. `names` help to find the header, and `layouts` stand in for one."""
+    """What the reader is after. `names` help to find the header, and `layouts` stand in for one.
+
+    `labels` has those of each of a model's columns, and none for a numeric one.
+    """
 
     names: Sequence[str] = ()
     layouts: Sequence[Sequence[str]] = ()
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass

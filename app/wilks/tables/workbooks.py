@@ -53,12 +53,13 @@ def open_workbook(upload: Upload, options: ReadOptions, expected: Expected, sett
     )
 
 
-def open_spss(upload: Upload, settings: Settings) -> Table:
+def open_spss(upload: Upload, expected: Expected, settings: Settings) -> Table:
     if not find_spec("pyreadstat"):
         raise WilksError(
             "unsupported_format", "SPSS files need the extra wilks[spss]. Install it, or send CSV."
         )
-    names, rows = _read("SPSS file", native.read_spss, _whole(upload, settings))
+    known = {name.casefold(): set(map(str.lower, labels)) for name, labels in expected.labels.items()}
+    names, rows = _read("SPSS file", native.read_spss, _whole(upload, settings), known)
     columns, unnamed = column_names(names, settings)
     keys, lines = range(len(columns)), range(1, len(rows) + 1)
     return Table(

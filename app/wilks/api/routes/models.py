@@ -65,9 +65,12 @@ def list_models(
 )
 async def merge(call: Caller) -> Response:
     """A new model, equal to a fit on the rows of all these."""
-    return await call.with_json(
-        call.shared.fits, lambda body: _created(call.service.merge(parse(Merge, body).ids))
-    )
+
+    def job(body: object) -> Response:
+        asked = parse(Merge, body)
+        return _created(call.service.merge(asked.ids, asked.priors))
+
+    return await call.with_json(call.shared.fits, job)
 
 
 @router.post(
