@@ -49,6 +49,14 @@ def test_an_export_holds_no_row(exported):
     assert doubles(exported["moments"]["origin"])[:3] == pytest.approx(TABLE.iloc[:, :3].mean().to_numpy())
 
 
+def test_impossible_figures_for_a_plot_are_refused(api, exported):
+    step, curve = copy.deepcopy(exported), copy.deepcopy(exported)
+    step["decisions"]["steps"][0]["wilks_lambda"] = 1e9
+    curve["validation"]["cross_validation"]["roc"][1] = [1e308, -1e308]
+    for document in (step, curve):
+        assert "outside 0 to 1" in problem(api.post("/v1/models/import", document))["detail"]
+
+
 def test_a_newer_format_is_refused_as_such(api, exported):
     assert problem(api.post("/v1/models/import", exported | {"format": 2}))["code"] == "newer_format"
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
@@ -117,3 +118,58 @@ def test_an_evaluation_counts_the_rows_that_it_cannot_score(api):
     assert (found["rows"], found["rows_unlabelled"], found["rows_unusable"]) == (27, 1, 2)
     assert [(p["row"], p["code"]) for p in found["problems"]] == [(1, "unseen_level"), (2, "missing_value")]
     assert problem(api.post(model["links"]["evaluate"], csv(table[:3])))["code"] == "nothing_to_evaluate"
+
+
+def test_tuning_heeds_the_priors(api):
+    rare = np.arange(600) < 30
+    x = np.random.default_rng(0).normal(size=(600, 15)) + 0.5 * rare[:, None]
+    table = csv(pd.DataFrame(x).add_prefix("x").assign(y=np.where(rare, "b", "a")))
+    tuned, linear = (
+        api.fit(table, target="y", priors="equal", method=method, cross_validation=True)["validation"]
+        for method in ("regularized", "linear")
+    )
+    weighted = [own["cross_validation"]["prior_weighted_accuracy"] for own in (tuned, linear)]
+    assert weighted[0] > weighted[1] - 0.05
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_the_sample_of_a_long_table_follows_the_frequencies(api, seed):
+    table = csv(gaussian(120_000, 1, q=2).assign(w=[900_000] + [1] * 119_999))
+    some, every = (
+        api.fit(table, target="y", frequency="w", seed=seed, validation=extent)["validation"][
+            "resubstitution"
+        ]
+        for extent in ("sample", "all")
+    )
+    assert some["rows"] == 50_000
+    assert some["accuracy"] == pytest.approx(every["accuracy"], abs=0.005)
+
+
+def test_a_group_too_rare_for_the_sample_is_validated_on_all_the_rows(api):
+    frame = gaussian(60_000, 2).assign(y=["rare"] * 6 + ["usual"] * 59_994)
+    validation = api.fit(csv(frame), target="y")["validation"]
+    assert not validation["sampled"]
+    assert list(map(sum, validation["leave_one_out"]["confusion"])) == [6, 59_994]
+
+
+@pytest.mark.parametrize("method", ["quadratic", "naive_bayes"])
+def test_a_rare_level_does_not_cost_a_fold_its_group(api, method):
+    frame = gaussian(200, 2, q=2).sort_values("y").assign(kind=(["rare"] + ["usual"] * 99) * 2)
+    frame.x0 += 20 * (frame.y == "g1")
+    found = api.fit(csv(frame), target="y", method=method, cross_validation=True)["validation"]
+    assert found["cross_validation"]["accuracy"] >= 0.99
+
+
+def test_a_row_is_not_assigned_to_the_group_that_left_with_it(api):
+    table = "x,y\n" + "".join(f"{i}.0,{'ab'[i > 4]}\n" for i in range(1, 9)) + "4.5,c\n"
+    model = api.fit(table, target="y", costs={"a": {"b": 10}, "b": {"a": 10}})
+    assert model["validation"]["leave_one_out"]["confusion"][2][2] == 0
+
+
+def test_an_evaluation_says_why_figures_are_missing(api):
+    frame = gaussian(60, 2, q=2, apart=0)
+    model = api.fit(csv(frame), target="y")
+    found = api.evaluate(model, csv(frame[frame.y == "g0"]))
+    assert (found["auc"], codes(found)) == (None, ["absent_groups"])
+    refused = api.post(model["links"]["evaluate"], csv(frame), min_probability=0.99)
+    assert refused.json()["option"] == "min_probability"

@@ -11,6 +11,7 @@ from wilks.schemas.model import GlobalTest, Group, Ignored, Model, Reason, RuleI
 from wilks.services.analysis import Analysis, Candidates
 from wilks.services.figures import decided_tests
 from wilks.services.fitted import Fitted
+from wilks.services.validating import FEWEST_SAMPLED
 from wilks.stats import rank
 from wilks.stats.significance import scatter_ratios, variable_test
 
@@ -195,6 +196,11 @@ def _accuracy_warnings(model: Fitted) -> Iterator[Notice]:
             f"The accuracy figures come from a random sample of {score.rows:,} rows. validation=all takes "
             "all."
         )
+        sizes = zip(model.document.groups, map(sum, score.confusion), strict=True)
+        if few := [label for label, size in sizes if size < FEWEST_SAMPLED]:
+            message += (
+                f" It has under {FEWEST_SAMPLED} rows of {listed(few)}, so their figures are rough or null."
+            )
         yield Notice(code="sampled_validation", message=message)
     if validation.leave_one_out is None:
         message = (

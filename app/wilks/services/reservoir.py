@@ -48,6 +48,10 @@ class Reservoir:
         self.seen = total
         return None
 
+    def emptied(self) -> "Reservoir":
+        """Another for the same columns, without the frequencies."""
+        return Reservoir(self._numeric, self._text, False, 0)
+
     def rows(self) -> Rows:
         *factors, labels = (Factor(list(levels), self._codes[:, j]) for j, levels in enumerate(self._levels))
         cells = Cells(self._numeric, self._numbers, dict(zip(self._text, factors, strict=True)))

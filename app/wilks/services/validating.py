@@ -18,14 +18,20 @@ from wilks.services.stakes import positive_group, stakes_of
 from wilks.services.summary import Rows
 from wilks.services.work import checkpoint
 from wilks.stats.accuracy import Outcomes
-from wilks.stats.arrays import Floats, Indices
+from wilks.stats.arrays import Floats, Indices, Mask
 from wilks.stats.folds import FOLDS, Batches, Folds
 from wilks.stats.rules import Method
 from wilks.stats.tuning import tune
 from wilks.stats.validation import cross_validate, reclassify
 
 _MOST_COPIES = 100_000_000
+FEWEST_SAMPLED = 20
 _BATCH_CELLS = 1_000_000
+
+
+def _too_rare_to_sample(counts: Floats) -> Mask:
+    """The groups of which a sample would hold few rows. One or two rows are a mistyped label, if anything."""
+    return (counts > 2) & (counts < FEWEST_SAMPLED * float(counts.sum()) / SAMPLE_ROWS)
 
 
 class Validator:
@@ -36,7 +42,9 @@ class Validator:
         self._positive = positive_group(self._groups, self._options.positive)
         self._grids: list[list[Method]] | None = None
         n = candidates.scatter.n
-        self._rereads = self._options.validation == "all" and n > SAMPLE_ROWS
+        counts = candidates.moments.counts
+        is_rare = not base.source.frequency and bool(_too_rare_to_sample(counts).any())
+        self._rereads = (self._options.validation == "all" or is_rare) and n > SAMPLE_ROWS
         self._sampled = n > SAMPLE_ROWS and not self._rereads
         if self._rereads and base.source.frequency and n > _MOST_COPIES:
             detail = (
@@ -47,14 +55,20 @@ class Validator:
     @cached_property
     def sample(self) -> Rows:
         """With a row for each unit of frequency."""
-        rows = self._base.sample.rows()
-        if rows.weights is None:
-            return rows
-        total = int(rows.weights.sum())
-        drawn = np.random.default_rng(self._options.seed).choice(
-            total, min(total, SAMPLE_ROWS), replace=False
-        )
-        return rows[np.searchsorted(rows.weights.cumsum(), np.sort(drawn), "right")]
+        held = self._base.sample
+        if not self._base.source.frequency:
+            return held.rows()
+        # The reservoir took no heed of the frequencies, so it serves only if it has every row.
+        total, seed = self._candidates.scatter.n, self._options.seed
+        drawn = np.sort(np.random.default_rng(seed).choice(total, min(total, SAMPLE_ROWS), replace=False))
+        sample, start = held.emptied(), 0
+        for rows in [held.rows()] if held.seen <= SAMPLE_ROWS else self._base.all_rows():
+            assert rows.weights is not None
+            stop = start + int(rows.weights.sum())
+            own = drawn[slice(*np.searchsorted(drawn, [start, stop]))] - start
+            sample.add(rows[np.searchsorted(rows.weights.cumsum(), own, "right")])
+            start = stop
+        return sample.rows()
 
     def batches(self, design: Design, reread: bool) -> Batches:
         def each() -> Iterator[tuple[Floats, Indices]]:

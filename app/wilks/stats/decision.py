@@ -50,7 +50,8 @@ class Stakes:
         if self.costs is None:
             best = posterior.scores >= -_TIE
         else:
-            expected = posterior.probabilities @ self.costs
+            # A group that the rule cannot describe is never chosen, however cheap its errors.
+            expected = np.where(posterior.scores == -np.inf, np.inf, posterior.probabilities @ self.costs)
             best = expected <= expected.min(axis=-1, keepdims=True) * (1 + _TIE)
         chosen: Indices = best.argmax(axis=-1)
         return chosen

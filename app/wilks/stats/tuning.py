@@ -24,13 +24,15 @@ _WORST_LOG = -30.0
 def tune(folds: Folds, recipe: Recipe, stakes: Stakes) -> list[list[Method]]:
     """The grid, best first: for each fold as tuned without it, and last as tuned on all the folds.
 
-    Best is the least cost of errors, and among equals the least log loss.
+    Best is the least cost of errors, and among equals the least log loss. Each group weighs as its prior.
     """
     poolings = POOLINGS if recipe.pooling is None else (recipe.pooling,)
     shrinkages = SHRINKAGES if recipe.shrinkage is None else (recipe.shrinkage,)
     grid = [Method("regularized", pooling, shrinkage) for pooling in poolings for shrinkage in shrinkages]
     losses = np.zeros((FOLDS + 1, len(grid), 2))
     held = _held_rows(folds)
+    sizes = np.bincount(np.concatenate([groups for _, groups in held.values()]), minlength=len(stakes.priors))
+    weights = stakes.priors * sizes.sum() / np.maximum(sizes, 1)
     # The rule trained without folds a and b scores b for a's tuning, and a for b's.
     for a, b in combinations_with_replacement(held, 2):
         moments = folds.training(a, b)
@@ -42,6 +44,7 @@ def tune(folds: Folds, recipe: Recipe, stakes: Stakes) -> list[list[Method]]:
         each = np.concatenate(
             [_losses(stakes, list(islice(path, len(shrinkages))), groups) for _ in poolings]
         )
+        each *= weights[groups]
         split = len(held[a][1])
         losses[FOLDS if a == b else b] += each[:, :, :split].sum(axis=2)
         losses[a] += each[:, :, split:].sum(axis=2)

@@ -9,7 +9,8 @@ from wilks.stats.arrays import Floats, Indices, take_rows
 from wilks.stats.decision import Stakes
 from wilks.stats.folds import FOLDS, Batches, Folds
 from wilks.stats.leave_one_out import leave_one_out
-from wilks.stats.rules import Method, Rule, fit_rule
+from wilks.stats.moments import Moments
+from wilks.stats.rules import Method, Rule, SingularGroupError, fit_rule
 from wilks.stats.scatter import Scatter
 from wilks.stats.training import Recipe, choose_variables
 
@@ -33,7 +34,7 @@ def cross_validate(folds: Folds, recipe: Recipe, methods: Sequence[Method], stak
     for fold in range(FOLDS):
         moments = folds.training(fold)
         kept = choose_variables(Scatter.of(moments), recipe, strict=False).kept
-        rules.append((kept, fit_rule(moments.take(kept), methods[fold], strict=False)))
+        rules.append(_fold_rule(moments, kept, methods[fold]))
     outcomes = Outcomes(len(stakes.priors))
     for x, groups, dealt in folds:
         for fold, (kept, rule) in enumerate(rules):
@@ -41,6 +42,20 @@ def cross_validate(folds: Folds, recipe: Recipe, methods: Sequence[Method], stak
                 distances = rule.distances(take_rows(x[:, kept], inside))
                 _record(outcomes, groups[inside], stakes, distances.differs, rule.log_determinants)
     return outcomes
+
+
+def _fold_rule(moments: Moments, kept: Indices, method: Method) -> tuple[Indices, Rule]:
+    """The rule, without the variables that make a group singular here, as a rare level does.
+
+    A group that has too few rows for a covariance gets probability 0.
+    """
+    while True:
+        try:
+            return kept, fit_rule(moments.take(kept), method)
+        except SingularGroupError as error:
+            if moments.counts[error.group] <= (1 if method.name == "naive_bayes" else len(kept)):
+                return kept, fit_rule(moments.take(kept), method, strict=False)
+            kept = np.delete(kept, error.variable)
 
 
 def _record(outcomes: Outcomes, groups: Indices, stakes: Stakes, distances: Floats, logs: Floats) -> None:
