@@ -34,6 +34,12 @@ def test_one_command_fits_reports_and_classifies(either):
     assert "versicolor" in Path("report.html").read_text()
 
 
+def test_a_label_that_looks_like_a_formula_is_shown_as_typed(wilks):
+    Path("signs.csv").write_text("x,y\n1.5,+\n2.5,+\n7.5,=a\n8.5,=a\n")
+    out = rows(wilks("fit", "signs.csv", "--target", "y", "--apply", "signs.csv").partition("Classes")[2])
+    assert [row[1] for row in out if row] == ["label", "+", "+", "=a", "=a"]
+
+
 def test_the_database_and_a_service_print_alike(wilks, server):
     here, there = (
         wilks(*FIT, "--selection", "stepwise", "--compare", "--apply", "new.csv", *url).splitlines()

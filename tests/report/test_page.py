@@ -1,11 +1,13 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from tests.calls import IRIS
 from tests.report.pages import Page
 from tests.report.samples import AWKWARD, fit, table, upload
+from tests.services.samples import csv, public
 from wilks.services.reporting import report_html
 
 
@@ -44,6 +46,25 @@ def test_the_verdict_answers_in_plain_words(iris):
 )
 def test_the_tables_hold_the_known_figures_of_iris(iris, title, row):
     assert row in iris.tables[title]
+
+
+def test_the_printed_functions_and_coefficients_reproduce_the_model(service):
+    glass = public("MASS/fgl")
+    model = fit(service, csv(glass).encode(), target="type")
+    tables, analysis = Page(report_html(model)).tables, model.analysis
+    x = glass.drop(columns="type").to_numpy()
+
+    def applied(title):
+        cells = [[cell.replace(",", "").replace("−", "-") for cell in row[1:]] for row in tables[title][1:]]
+        return np.column_stack([x, np.ones(len(x))]) @ np.array(cells, float)
+
+    classes = model.stakes.posterior(analysis.rule.distances(x).differs, 0).scores.argmax(axis=1)
+    assert (applied("Classification functions").argmax(axis=1) == classes).mean() > 0.99
+    assert applied("Raw coefficients") == pytest.approx(analysis.canonical.scores(x), abs=0.02)
+
+
+def test_a_least_probability_is_mentioned(read):
+    assert "undecided if its class has a probability under 0.999" in read(min_probability="0.999").verdict
 
 
 def test_the_page_needs_nothing_from_outside(iris):

@@ -1,4 +1,3 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
@@ -46,12 +45,3 @@ def test_many_variables_are_cut_to_the_strongest(service):
     model = fit(service, table(3, 200, rows=80))
     assert sum(text.startswith("x") for text in texts(plot(model, "structure", "svg"))) == 12
     assert sum(text.startswith("x") for text in texts(plot(model, "variables", "svg"))) == 40
-
-
-def test_impossible_figures_in_an_import_do_not_enlarge_a_plot(service):
-    export = json.loads(fit(service, table(2, 2), selection="forward").export())
-    export["decisions"]["steps"][0]["wilks_lambda"] = 1e9
-    export["validation"]["cross_validation"]["roc"][1] = [1e308, -1e308]
-    model = service.import_model(export)
-    for name in ("selection", "roc"):
-        assert len(plot(model, name, "png")) < 100_000

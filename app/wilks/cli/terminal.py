@@ -2,16 +2,15 @@
 
 import codecs
 import os
-import re
 import sys
 from collections.abc import Iterable
 
-_ACTIVE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from wilks.report.text import UNPRINTABLE
 
 
 def inert(text: str) -> str:
     """On one line, and with nothing that a terminal would obey. The escapes are valid in JSON too."""
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def is_watched() -> bool:

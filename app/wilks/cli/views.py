@@ -3,17 +3,24 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from wilks.cli.flags import reworded
 from wilks.cli.layout import paragraph, table
 from wilks.cli.terminal import say
+from wilks.report import notation
 from wilks.schemas.accuracy import Evaluation, Score
 from wilks.schemas.base import Notice
 from wilks.schemas.model import FTest, Model, ModelBrief
 from wilks.schemas.parts import CanonicalPart, SelectionPart
 
+T = TypeVar("T")
+
+_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
+"""The apostrophe that keeps a spreadsheet from running a cell."""
 _MOST_CLASSES = 100
 _MOST_EXAMPLES = 20
 _MOST_COLUMNS = 12
@@ -135,7 +142,7 @@ def classes(chunks: Iterable[bytes]) -> None:
     if len(records) < 2:
         paragraph("There are no rows to classify.")
         return
-    header, *rows = records
+    header, *rows = ([_GUARD.sub("", cell) for cell in record] for record in records)
     label = int(header[1] == "label")
     figures = [j for j in range(label + 1, len(header) - 1) if header[j] != "runner_up"]
     hidden = set(figures if len(figures) > _MOST_COLUMNS else ())
@@ -169,17 +176,12 @@ def _score(score: Score) -> tuple[str, ...]:
 
 
 def _f(test: FTest) -> tuple[str, str, str]:
-    degrees = ", ".join(f"{df:.1f}".removesuffix(".0") for df in (test.df1, test.df2))
-    return f"{test.f:.2f}", degrees, _p(test.p_value)
+    return f"{test.f:.2f}", ", ".join(map(notation.degrees, (test.df1, test.df2))), _p(test.p_value)
 
 
-def _p(p: float) -> str:
-    return "<0.0001" if p < 0.0001 else f"{p:.4f}"
+def _tight(write: Callable[[T], str]) -> Callable[[T], str]:
+    """As in the report, but one word to a script that splits the line."""
+    return lambda value: write(value).replace("\N{NO-BREAK SPACE}", "")
 
 
-def _lambda(value: float) -> str:
-    return f"{value:.4f}" if value >= 0.001 else f"{value:.2e}"
-
-
-def _share(value: float | None) -> str:
-    return "-" if value is None else f"{value:.1%}"
+_p, _lambda, _share = _tight(notation.p_value), _tight(notation.wilks_lambda), _tight(notation.percent)

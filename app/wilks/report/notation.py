@@ -7,6 +7,7 @@ ABSENT = "–"
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEAST_P = 0.0001
+_MOST_DIGITS = 13
 
 
 def fixed(value: float | None, decimals: int = 4) -> str:
@@ -15,23 +16,27 @@ def fixed(value: float | None, decimals: int = 4) -> str:
     return scientific(value) if abs(value) >= 1e12 else f"{value:z,.{decimals}f}".replace("-", "−")
 
 
-def scientific(value: float) -> str:
-    return "−" * (value < 0) + _power_of_ten(math.log10(abs(value))) if value else "0"
+def scientific(value: float, digits: int = 4) -> str:
+    return "−" * (value < 0) + _power_of_ten(math.log10(abs(value)), digits) if value else "0"
 
 
-def _power_of_ten(log10: float) -> str:
+def _power_of_ten(log10: float, digits: int = 4) -> str:
     whole = math.floor(log10)
-    mantissa, carry = f"{10 ** (log10 - whole):.3e}".split("e")
+    mantissa, carry = f"{10 ** (log10 - whole):.{digits - 1}e}".split("e")
     return f"{mantissa}\u00a0×\u00a010{str(whole + int(carry)).translate(_SUPERSCRIPTS)}"
 
 
-def alike(values: Iterable[float | None]) -> list[str]:
-    """With decimals for five digits of the largest. A value left with fewer than three gets its own."""
+def alike(values: Iterable[float | None], times: float = 0) -> list[str]:
+    """With decimals for five digits of the largest. A value left with fewer than three gets its own.
+
+    Coefficients get as many more as keep two decimals right once they are multiplied by `times`.
+    """
     every = list(values)
     largest = max((abs(value) for value in every if value is not None), default=0)
+    more = min(max(math.floor(math.log10(largest * times or 1)) - 2, 0), _MOST_DIGITS - 5)
     if largest and not 1e-4 <= largest < 1e9:
-        return [ABSENT if value is None else scientific(value) for value in every]
-    decimals = max(4 - math.floor(math.log10(largest or 1)), 0)
+        return [ABSENT if value is None else scientific(value, 4 + more) for value in every]
+    decimals = max(4 + more - math.floor(math.log10(largest or 1)), 0)
     return [
         number(value)
         if value and largest * 1e-12 < abs(value) < 10 ** (2 - decimals)

@@ -55,6 +55,11 @@ def verdict(outline: Outline) -> dict[str, Answer]:
 
 def cautions(model: Model, details: Details) -> list[str]:
     found = [notice.message for notice in model.warnings if notice.code not in _SAID_ALREADY]
+    if least := model.options.min_probability:
+        found.append(
+            f"A new row is left undecided if its class has a probability under {least:g}. The accuracy and "
+            "the plots here give every row a class."
+        )
     box = details.diagnostics and details.diagnostics.box_m
     if box and box.p_value < _BOX_LEVEL and model.rule.method == "linear":
         found.append(

@@ -37,6 +37,6 @@ def confusion(outline: Outline, score: Score, figure: Figure) -> None:
 def roc(score: Score, figure: Figure) -> None:
     axes = style.whole_axes(figure, 3.3, 3.3)
     axes.plot([0, 1], [0, 1], "--", color=style.FAINT, linewidth=1)
-    axes.plot(*np.array(score.roc).clip(0, 1).T, color=style.MAIN, linewidth=1.6)
+    axes.plot(*np.array(score.roc).T, color=style.MAIN, linewidth=1.6)
     axes.text(0.97, 0.04, f"AUC {fixed(score.auc, 3)}", ha="right")
     axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), xlabel="1 − specificity", ylabel="Sensitivity")

@@ -75,7 +75,7 @@ def path(steps: list[Step], figure: Figure) -> None:
     columns = distinct([step.column for step in steps], NAME_WIDTH)
     signs = ["+" if step.action == "enter" else "−" for step in steps]
     axes = style.listing_axes(figure, [f"{sign} {name}" for sign, name in zip(signs, columns, strict=True)])
-    values = [min(max(step.wilks_lambda, 0), 1) for step in steps]  # An import may hold anything.
+    values = [step.wilks_lambda for step in steps]
     axes.plot(values, range(len(steps)), color=FAINT)
     colours = [MAIN if sign == "+" else ACCENT for sign in signs]
     axes.scatter(values, range(len(steps)), 22, colours, zorder=3, clip_on=False)

@@ -14,7 +14,7 @@ _MOST_COLUMNS = 6
 def canonical(outline: Outline, details: Details) -> Iterator[Table | str]:
     if outline.axes:
         yield from _axes(outline)
-        yield from _coefficients(outline)
+        yield from _coefficients(outline, details)
         yield "structure"
 
 
@@ -56,19 +56,20 @@ def _axes(outline: Outline) -> Iterator[Table]:
     )
 
 
-def _coefficients(outline: Outline) -> Iterator[Table]:
+def _coefficients(outline: Outline, details: Details) -> Iterator[Table]:
     axes, variables = outline.axes[:_MOST_COLUMNS], outline.strongest(MOST_ROWS)
     names = [outline.model.sample.variables[j] for j in variables]
     columns = [f"Axis {place + 1}" for place in range(len(axes))]
     axis_cut = first_of(len(outline.axes), _MOST_COLUMNS, "axes")
     cut = outline.variable_cut(MOST_ROWS) + axis_cut
-    raw = [alike([*(axis.raw[j] for j in variables), axis.constant]) for axis in axes]
+    sizes = abs(details.group_means).max(axis=0)
+    raw = [alike([axis.raw[j] for axis in axes], sizes[j]) for j in variables]
     yield Table.matrix(
         "Raw coefficients",
         "Variable",
         [*names, "(constant)"],
         columns,
-        zip(*raw, strict=True),
+        [*raw, alike([axis.constant for axis in axes], 1)],
         f"The scores have mean 0 and pooled within-group variance 1.{cut}",
     )
     for title, vectors, note in (

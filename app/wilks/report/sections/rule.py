@@ -31,13 +31,14 @@ def rule(outline: Outline, details: Details) -> Iterator[Table | str]:
     else:
         use = "A row goes to the group whose function is largest."
     variables = outline.strongest(MOST_ROWS)
-    lines = [[functions.coefficients[k][j] for k in shown] for j in variables]
+    sizes = abs(details.group_means).max(axis=0)
+    lines = [alike([functions.coefficients[k][j] for k in shown], sizes[j]) for j in variables]
     yield Table.matrix(
         "Classification functions",
         "Variable",
         [*(functions.variables[j] for j in variables), "(constant)"],
         outline.shown_labels,
-        map(alike, [*lines, [functions.constants[k] for k in shown]]),
+        [*lines, alike([functions.constants[k] for k in shown], 1)],
         f"{use} The constants include the priors.{outline.variable_cut(MOST_ROWS)}{outline.group_cut}",
     )
 
