@@ -2,6 +2,8 @@ import io
 import math
 import pickle
 import socket
+import sqlite3
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
 
@@ -108,6 +110,28 @@ def test_rows_without_names_and_one_record(client, iris):
     assert client.classify(iris, FRAME.iloc[[0, 149], :4].to_numpy()).labels == ["setosa", "virginica"]
     assert client.classify(iris, ROW).labels == ["setosa"]
     assert client.classify(iris, []).labels == []
+
+
+def test_rows_with_names_go_by_name(client, iris):
+    frame = FRAME.iloc[[0, 1], [2, 3, 0, 1]]
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("flowers", database, index=False)
+        database.row_factory = sqlite3.Row
+        selected = database.execute("SELECT * FROM flowers").fetchall()
+    for rows in ([row for _, row in frame.iterrows()], frame.to_records(index=False), selected):
+        assert client.classify(iris, rows).labels == ["setosa", "setosa"]
+    assert client.classify(iris, frame.iloc[0]).labels == ["setosa"]
+
+
+def test_a_series_gives_priors_or_names(client):
+    options = {"priors": FRAME.Species[25:].value_counts(), "predictors": pd.Series(["Petal.Width"])}
+    sample = client.fit(FRAME, target="Species", **options).sample
+    assert ([group.prior for group in sample.groups], sample.predictors) == ([0.2, 0.4, 0.4], ["Petal.Width"])
+
+
+def test_an_export_may_be_a_dict(client, iris):
+    document = client.export_model(iris).model_dump(mode="json")
+    assert client.import_model(document).global_test == iris.global_test
 
 
 def test_many_records_go_as_json_lines(client):

@@ -78,7 +78,7 @@ def test_the_cache_is_bounded_and_never_holds_the_only_copy(url, opened):
         add(registry, model_id, model)
     for model_id, model in models.items():
         assert registry.get("ann", model_id) == model
-        assert 0 < registry.cached_bytes <= 1000
+        assert 0 < sum(map(len, registry._models.values())) <= 1000
 
 
 @pytest.mark.parametrize("more", [0, 1])

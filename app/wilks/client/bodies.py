@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import orjson
 
 from wilks.client.frames import is_frame, write_frame
-from wilks.client.values import plain, text
+from wilks.client.values import names_of, plain, text
 
 _CHUNK = 1 << 18
 _BATCH_ROWS = 1000
@@ -33,7 +33,7 @@ Table = File | Frame | Mapping[str, Any] | Iterable[Mapping[str, Any]] | Iterabl
 
 @contextmanager
 def table_request(table: Table, given: Mapping[str, Any], takes_id: bool) -> Iterator[dict[str, Any]]:
-    options = {name: plain(value) for name, value in given.items() if value is not None}
+    options = {name: _option(name, value) for name, value in given.items() if value is not None}
     with ExitStack() as stack:
         if is_frame(table):
             file = stack.enter_context(SpooledTemporaryFile(8 * _CHUNK))
@@ -76,7 +76,7 @@ def _chunks(file: IO[bytes] | IO[str]) -> Iterator[bytes]:
 
 def _records(table: Any) -> bytes | Iterator[bytes]:
     """Few records as one JSON document; many as JSON Lines, which neither side holds whole."""
-    if isinstance(table, Mapping):
+    if names_of(table) is not None:
         return orjson.dumps(plain(table))
     if not isinstance(table, Iterable):
         raise TypeError(f"A table is a path, bytes, an open file, records or a frame, not {type(table)}.")
@@ -86,6 +86,11 @@ def _records(table: Any) -> bytes | Iterator[bytes]:
         return orjson.dumps([*first, *rows])
     batches = chain([first], iter(lambda: list(islice(rows, _BATCH_ROWS)), []))
     return (b"\n".join(map(orjson.dumps, batch)) + b"\n" for batch in batches)
+
+
+def _option(name: str, value: Any) -> Any:
+    """A pandas Series is a mapping for the priors, and elsewhere a list."""
+    return plain(value.tolist() if hasattr(value, "tolist") and name != "priors" else value)
 
 
 def _field(value: Any) -> list[str]:

@@ -4,8 +4,11 @@ from collections.abc import Generator, Iterator, Mapping
 from typing import Any, Self
 from urllib.parse import quote
 
+from pydantic_core import to_json
+
 from wilks.client.bodies import File, Table, file_content, table_request
 from wilks.client.connection import Connection, S
+from wilks.client.values import plain
 from wilks.schemas.accuracy import Evaluation
 from wilks.schemas.classification import Classification
 from wilks.schemas.document import Document
@@ -62,9 +65,10 @@ class Client:
         """A new model, equal to a fit on the old rows and these."""
         return self._send(Model, _model(model, "rows"), table, options, takes_id=False)
 
-    def merge(self, *models: Reference) -> Model:
+    def merge(self, *models: Reference, priors: str | Mapping[str, float] | None = None) -> Model:
         """A new model, equal to a fit on the rows of all these."""
-        return self._connection.typed(Model, "POST", "/v1/models/merge", json={"ids": list(map(_id, models))})
+        body = {"ids": list(map(_id, models)), "priors": plain(priors)}
+        return self._connection.typed(Model, "POST", "/v1/models/merge", json=body)
 
     def list_models(self, page_size: int = 100) -> Iterator[ModelBrief]:
         """All your models, newest first. Pages are fetched as they are needed."""
@@ -85,9 +89,9 @@ class Client:
         """`model_dump_json()` of the result is the text to keep in a file."""
         return self._get(Document, _model(model, "export"))
 
-    def import_model(self, document: Document | File) -> Model:
+    def import_model(self, document: Document | Mapping[str, Any] | File) -> Model:
         """Stores an exported model under a new id."""
-        file = document.model_dump_json().encode() if isinstance(document, Document) else document
+        file = to_json(document) if isinstance(document, Document | Mapping) else document
         with file_content(file) as content:
             return self._connection.typed(Model, "POST", "/v1/models/import", content=content)
 

@@ -1,7 +1,7 @@
 """Python's, numpy's and pandas' values as JSON has them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import date, time
 from enum import Enum
 from typing import Any
@@ -28,13 +28,20 @@ def plain(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    if isinstance(value, Mapping):
-        return {text(name): plain(item) for name, item in value.items()}
+    if (names := names_of(value)) is not None:
+        return {text(name): plain(value[name]) for name in names}
     if getattr(value, "shape", None) == ():
         return _scalar(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(map(plain, value))
     return str(value)
+
+
+def names_of(value: Any) -> Iterable[Any] | None:
+    """Of a mapping, a pandas Series, a database's row, or one record of a numpy array."""
+    if hasattr(value, "keys") and not hasattr(value, "columns"):
+        return list(value.keys())
+    return getattr(value.dtype, "names", None) if getattr(value, "shape", None) == () else None
 
 
 def _scalar(value: Any) -> Any:

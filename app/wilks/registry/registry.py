@@ -73,10 +73,6 @@ class Registry(Generic[M]):
         self._references = {}
         return deleted
 
-    @property
-    def cached_bytes(self) -> float:
-        return self._models.currsize
-
     def close(self) -> None:
         self._database.close()
 
