@@ -40,10 +40,10 @@ def _jobs(folder: Path, n: int, server: servers.Running, client: Client) -> dict
         "xlsx": table.write_excel,
     }.items():
         path = data.stored(folder, f"{n}.{name}", write)
-        send = partial(upload, path=path, output=output)
+        send = partial(upload, path=path, discard=True)
         jobs[name] = partial(send, f"{server.url}/v1/models?target=y"), partial(send, f"{home}/classify")
     tensor = data.stored(folder, f"{n}.tensor", partial(_write_tensor, table))
-    jobs["`/v2`"] = None, partial(upload, f"{server.url}/v2/models/{model}/infer", tensor, output=output)
+    jobs["`/v2`"] = None, partial(upload, f"{server.url}/v2/models/{model}/infer", tensor, discard=True)
     for name, rows in (("path", csv), ("pandas frame", table.to_pandas()), ("records", table.to_dicts())):
         jobs[f"Client, {name}"] = partial(client.fit, rows, target="y"), partial(client.classify, model, rows)
     for name, where in (("local", []), ("`--url`", ["--url", server.url])):

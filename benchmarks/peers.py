@@ -14,6 +14,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from benchmarks import data, servers
 from benchmarks.timing import duration, fit, heading, medians, once, per_second, row, upload
 
+_REPEATS = 5
+
 
 def run(folder: Path) -> None:
     table = data.plain_csv(folder, 500_000, 30)
@@ -38,12 +40,8 @@ def _bulk(folder: Path, table: Path, *each: servers.Running) -> None:
     _compare("The same, multipart", *(partial(upload, url, table, form=True) for url in forms))
     homes = [fit(server.url, table) for server in each]
     urls = [home + ("/classify-file" if i else "/classify?format=csv") for i, home in enumerate(homes)]
-    outputs = [folder / f"classes-{i}.csv" for i in range(len(each))]
-    _compare(
-        "Classify it to CSV",
-        *(partial(upload, u, table, output=o) for u, o in zip(urls, outputs, strict=True)),
-    )
-    ours, *others = (pl.read_csv(output)["label"] for output in outputs)
+    _compare("Classify it to CSV", *(partial(upload, url, table, discard=True) for url in urls))
+    ours, *others = (pl.read_csv(upload(url, table))["label"] for url in urls)
     assert all((ours == other).mean() > 0.9999 for other in others), "the services disagree"
     rows = folder / "rows.json"
     rows.write_text(json.dumps({"rows": data.frame(10_000, 30).drop("y").rows()}))
@@ -91,7 +89,7 @@ def _single_rows(folder: Path, ours: servers.Running, plain: servers.Running) ->
 
 
 def _memory(folder: Path) -> None:
-    heading("Peak memory of a new process", "Fit", "Then classify to CSV")
+    heading("Peak memory of a new process", f"{_REPEATS} fits", f"Then {_REPEATS} classifications to CSV")
     for name, start, rows in (
         ("wilks", servers.wilks, 400_000),
         ("wilks", servers.wilks, 4_000_000),
@@ -99,10 +97,12 @@ def _memory(folder: Path) -> None:
     ):
         table = data.plain_csv(folder, rows, 30)
         with start() as server:
-            home = fit(server.url, table)
+            for _ in range(_REPEATS):
+                home = fit(server.url, table)
             fitted = server.peak_megabytes()
             route = "/classify?format=csv" if name == "wilks" else "/classify-file"
-            upload(home + route, table, output=folder / "classes-0.csv")
+            for _ in range(_REPEATS):
+                upload(home + route, table, discard=True)
             row(
                 f"{name}, {table.stat().st_size / 1e6:,.0f} MB",
                 f"{fitted:.0f} MB",

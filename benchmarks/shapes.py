@@ -18,7 +18,7 @@ def run(folder: Path) -> None:
         for name, path, options, read in _cases(folder):
             query = f"target=y&{options}"
             classify = partial(
-                upload, f"{fit(server.url, path, query)}/classify?format=csv", path, output=folder / "out"
+                upload, f"{fit(server.url, path, query)}/classify?format=csv", path, discard=True
             )
             usual = partial(_usual_fit, read, path, "quadratic" in options)
             fitted, classified, peer = medians(

@@ -13,11 +13,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 
-def upload(url: str, path: Path, form: bool = False, output: Path | None = None) -> bytes:
-    """Posts a file with curl. The reply is returned, or goes to `output`."""
+def upload(url: str, path: Path, form: bool = False, discard: bool = False) -> bytes:
+    """Posts a file with curl. The reply is returned, unless curl is to `discard` it as it comes."""
     body = ["-F", f"file=@{path}"] if form else ["-T", str(path), "-X", "POST"]
     command = ["curl", "-sSg", "--noproxy", "*", "--fail-with-body", "-H", "Expect:", *body, url]
-    done = subprocess.run(command + (["-o", str(output)] if output else []), capture_output=True)
+    done = subprocess.run(command + (["-o", os.devnull] if discard else []), capture_output=True)
     if done.returncode:
         raise SystemExit(f"{url}: {done.stderr.decode()}{done.stdout.decode()[:500]}")
     return done.stdout

@@ -5,8 +5,6 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import Any, Literal
 
-from threadpoolctl import threadpool_limits
-
 from wilks.errors import WilksError, quoted
 from wilks.registry.registry import Registry
 from wilks.registry.store import NAME
@@ -23,7 +21,7 @@ from wilks.services.previewing import preview
 from wilks.services.reading import with_table
 from wilks.services.replies import Reply, reply
 from wilks.services.scoring import Scorer
-from wilks.services.work import checkpoint
+from wilks.services.work import checkpoint, prepare_for_threads
 from wilks.settings import Settings
 from wilks.tables.table import Table
 from wilks.tables.upload import Upload
@@ -33,8 +31,8 @@ LOCAL_OWNER = "default"
 
 
 def open_registry(settings: Settings) -> Registry[Fitted]:
-    """Also gives BLAS one thread: blocks of rows run in parallel instead, which is faster."""
-    threadpool_limits(1)
+    """Also prepares the process for the work."""
+    prepare_for_threads()
     return Registry(settings.database, settings.cache_bytes, Fitted.load, Fitted.weight)
 
 

@@ -1,5 +1,7 @@
 """Running a job's blocks on threads, and stopping a job that nobody waits for."""
 
+import ctypes
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,10 +9,14 @@ from contextvars import ContextVar
 from threading import Event
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from wilks.errors import WilksError
 
 A = TypeVar("A")
 B = TypeVar("B")
+
+_M_ARENA_MAX = -8
 
 abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 """Whoever starts a job may put an event here, and set it to stop the job."""
@@ -23,6 +29,16 @@ class AbandonedError(Exception):
 def checkpoint() -> None:
     if (event := abandoned.get()) and event.is_set():
         raise AbandonedError
+
+
+def prepare_for_threads() -> None:
+    """Gives BLAS one thread, since running blocks of rows in parallel is faster.
+
+    Also has the threads share a heap: glibc would give each its own, where freed blocks stay resident.
+    """
+    threadpool_limits(1)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def in_parallel(function: Callable[[A], B], items: Iterable[A], threads: int) -> Iterator[B]:

@@ -56,7 +56,7 @@ def choose_variables(scatter: Scatter, recipe: Recipe, strict: bool = True) -> C
         if strict:
             raise rank.TooManyVariablesError(len(candidates))
     kept = rank.independent(scatter, candidates, strict)
-    collinear = np.setdiff1d(candidates, kept)
+    collinear = np.setdiff1d(candidates, kept, assume_unique=True)
     if not search:
         return Choice(kept, collinear, [])
     varies[collinear] = False

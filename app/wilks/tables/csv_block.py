@@ -9,6 +9,7 @@ import polars as pl
 from wilks.errors import WilksError
 from wilks.tables.dialect import SPACES
 from wilks.tables.frames import FrameBlock
+from wilks.tables.masks import as_mask, nulls
 from wilks.tables.quoting import record_ends, single_spaced, unquoted
 from wilks.tables.table import Block, Codes, Hint
 
@@ -101,18 +102,15 @@ def _has_point_in_number(data: bytes, frame: pl.DataFrame) -> bool:
 
 def _without_blank_rows(frame: pl.DataFrame, keep_quoted: bool) -> tuple[pl.DataFrame, Codes]:
     """The rows that have something in them, and their places among the records."""
-    records = np.arange(frame.height)
-    blank = None
+    blank = np.ones(frame.height, bool)
     for series in frame.iter_columns():
-        empty = (
-            series.str.strip_chars().fill_null("") == "" if series.dtype == pl.String else series.is_null()
-        )
-        if keep_quoted:
-            empty &= series.ne_missing("")
-        if not (blank := empty if blank is None else blank & empty).any():
-            return frame, records
-    assert blank is not None
-    return frame.filter(~blank), records[~blank.to_numpy()]
+        if series.dtype == pl.String:
+            blank &= ~as_mask(series.str.contains(r"\S|^$" if keep_quoted else r"\S"))
+        else:
+            blank &= nulls(series)
+        if not blank.any():
+            return frame, np.arange(frame.height)
+    return frame.filter(~blank), np.flatnonzero(~blank)
 
 
 def _first_misfit(data: bytes, shape: CsvShape, filled: Codes) -> tuple[int, int] | None:

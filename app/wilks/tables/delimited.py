@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -24,7 +24,7 @@ _LONE_NUMBER = re.compile(r"\s*+(?:[-+]?[\d.]++(?:,\d++)?)?\s*+")
 
 
 def open_delimited(text: Text, options: ReadOptions, expected: Expected, settings: Settings) -> Table:
-    lines = _first_lines(text, (options.header_line or 1) - 1, settings)
+    lines, is_whole = _first_lines(text, (options.header_line or 1) - 1, settings)
     if nul := next((i for i, line in enumerate(lines[:_FEWEST_HEAD_LINES], 1) if "\0" in line), None):
         raise WilksError(
             "undecodable_text",
@@ -41,15 +41,17 @@ def open_delimited(text: Text, options: ReadOptions, expected: Expected, setting
     # Merging moments takes time in width² for each block, so a wide table gets larger blocks.
     size = settings.block_bytes * min(1 + shape.width**2 // 400_000, 8)
 
-    def pieces(hint: Hint) -> Iterator[Callable[[], Block]]:
-        blocks = line_blocks(text, size, settings.max_line_bytes, header.skip)
+    def parsers(blocks: Iterable[list[bytes]], hint: Hint) -> Iterator[Callable[[], Block]]:
         for data, line in _records(blocks, shape, header.skip + 1, settings.max_line_bytes):
             yield partial(parse_block, data, line, shape, hint)
 
-    def head() -> Block:
-        blocks = [["".join(lines[header.skip :]).encode()]]
-        data, line = next(_records(blocks, shape, header.skip + 1, settings.max_line_bytes))
-        return parse_block(data, line, shape, Hint())
+    first_lines = [["".join(lines[header.skip :]).encode()]]
+    head = cache(lambda: next(parsers(first_lines, Hint()))())
+
+    def pieces(hint: Hint) -> Iterator[Callable[[], Block]]:
+        if is_whole and len(first_lines[0][0]) <= size:  # The head is the one block, and is parsed once.
+            return (head for _ in parsers(first_lines, hint))
+        return parsers(line_blocks(text, size, settings.max_line_bytes, header.skip), hint)
 
     facts = {
         "format": "csv",
@@ -78,8 +80,8 @@ def _has_one_column(lines: list[str], options: ReadOptions, expected: Expected) 
     return True
 
 
-def _first_lines(text: Text, skip: int, settings: Settings) -> list[str]:
-    """The first lines with their ends; those before `skip` are left empty."""
+def _first_lines(text: Text, skip: int, settings: Settings) -> tuple[list[str], bool]:
+    """The first lines with their ends, and whether they are all. Those before `skip` are left empty."""
     lines: list[str] = []
     size = 0
     for parts in line_blocks(text, _HEAD_BYTES, settings.max_line_bytes, skip):
@@ -87,8 +89,8 @@ def _first_lines(text: Text, skip: int, settings: Settings) -> list[str]:
             lines.append(line + "\n")
             size += len(line)
             if len(lines) == _HEAD_LINES or (size > _HEAD_BYTES and len(lines) >= _FEWEST_HEAD_LINES):
-                return ["\n"] * skip + lines
-    return ["\n"] * skip + lines
+                return ["\n"] * skip + lines, False
+    return ["\n"] * skip + lines, True
 
 
 def _records(

@@ -25,19 +25,24 @@ def find_delimiter(
     declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
     if declared:
         skip = max(skip, 1)
+    text = "".join(lines[skip:])
+    signs = [mark for mark in _CANDIDATES if mark in text]
     if delimiter := options.delimiter or (declared and declared[1] in _CANDIDATES + SPACES and declared[1]):
         candidates = [delimiter]
     else:
-        text = "".join(lines[skip:])
-        candidates = [mark for mark in _CANDIDATES if mark in text]
         # A table of one column has a delimiter that it never uses.
-        candidates += [mark for mark in ",;" if mark not in text][:1]
+        candidates = signs + [mark for mark in ",;" if mark not in text][:1]
         if SPACES in text and len(_PADDED.findall(text)) < (len(lines) - skip) / 2:
             candidates.append(SPACES)
-    splits = {mark: rows for mark in candidates if (rows := _split(lines, skip, mark))}
+    splits, ranks = {}, {}
+    for mark in candidates:
+        if rows := _split(lines, skip, mark):
+            splits[mark], ranks[mark] = rows, _rank(rows, wanted, options)
+            # The only sign in the text splits every row alike and shows the names, so nothing can beat it.
+            if signs == [mark] and ranks[mark] == (len(wanted), True, len(rows)):
+                return mark, rows
     if not splits:
         raise no_table()
-    ranks = {mark: _rank(rows, wanted, options) for mark, rows in splits.items()}
     best = [mark for mark, rank in ranks.items() if rank == max(ranks.values())]
     tied = [mark for mark in best if mark != SPACES and len(splits[mark][-1].cells) > 1]
     chosen = (
@@ -56,10 +61,11 @@ def _split(lines: Sequence[str], skip: int, delimiter: str) -> list[Row]:
     rows, last_line = [], skip
     with suppress(csv.Error):
         for cells in reader:
-            quoted = lines[last_line - skip].startswith('"')
-            row = Row(list(map(_bare, cells)), last_line + 1, last_line := skip + reader.line_num, quoted)
-            if any(row.cells):
-                rows.append(row)
+            first, last_line = last_line, skip + reader.line_num
+            start = lines[first - skip]
+            bare = list(map(_bare if "=" in start or last_line > first + 1 else str.strip, cells))
+            if any(bare):
+                rows.append(Row(bare, first + 1, last_line, start.startswith('"')))
             if len(rows) == _ROWS:
                 break
     return rows

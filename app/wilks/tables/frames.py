@@ -38,6 +38,8 @@ class FrameBlock(Block):
         return self._strings(column)[row] or ""
 
     def factor(self, column: int) -> Factor:
+        if self.height <= _LIKELY_ROWS:  # Setting polars to work would take longer.
+            return super().factor(column)
         strings = self._strings(column)
         for rows in (strings.head(_LIKELY_ROWS), strings):
             levels = rows.unique().drop_nulls().sort()

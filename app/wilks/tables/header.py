@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from wilks.errors import WilksError, listed
 from wilks.schemas.options import ReadOptions
@@ -16,23 +15,17 @@ from wilks.tables.table import Expected
 NUMBER_LIKE = re.compile(r"[-+$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
 
 
-@dataclass(frozen=True)
 class Row:
-    """Trimmed cells, and the lines where the row starts and ends. `quoted` is of its first cell."""
+    """Trimmed cells, and the lines where the row starts and ends. `quoted` is of its first cell.
 
-    cells: list[str]
-    line: int
-    last_line: int
-    quoted: bool = False
+    `filled` counts the cells that are not empty, and `reach` is the width without the empty ones at the end.
+    """
 
-    @cached_property
-    def filled(self) -> int:
-        return len(self.cells) - self.cells.count("")
-
-    @property
-    def reach(self) -> int:
-        """The width without the empty cells at the end."""
-        return next((j + 1 for j in reversed(range(len(self.cells))) if self.cells[j]), 0)
+    def __init__(self, cells: list[str], line: int, last_line: int, quoted: bool = False) -> None:
+        self.cells, self.line, self.last_line, self.quoted = cells, line, last_line, quoted
+        self.filled, self.reach = len(cells) - cells.count(""), len(cells)
+        while self.reach and not cells[self.reach - 1]:
+            self.reach -= 1
 
     def matches(self, wanted: Collection[str]) -> int:
         return len({name_key(cell) for cell in self.cells}.intersection(wanted)) if wanted else 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from wilks.tables.masks import as_mask, nulls
 from wilks.tables.spelling import EITHER_POINT, Kind, read_spelled, unit_key, with_zeros
 from wilks.tables.style import Style
 from wilks.tables.table import Block, Codes, Factor, Floats, Mask
@@ -138,13 +139,13 @@ def _read_plain(cells: pl.Series, style: Style) -> tuple[Floats, Codes]:
     """The cells that are numbers as they stand. Others that are not null get NaN and NUMBER, for now."""
     plain = cells.str.replace(",", ".", literal=True) if style.mark == "," else cells
     values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    kinds = cells.is_null().to_numpy().astype(np.uint8)
+    kinds = nulls(cells).astype(np.uint8)
     if style.mark != ".":
-        pointed = cells.str.contains(r"\.[^ ]").fill_null(False).to_numpy()  # Not an ordinal, as 1. is.
+        pointed = as_mask(cells.str.contains(r"\.[^ ]"))  # Not an ordinal, as 1. is.
         if style.mark:
             values[pointed] = np.nan
         elif (pointed := pointed & ~np.isnan(values)).any():
-            either = cells.str.contains(EITHER_POINT).fill_null(False).to_numpy()
+            either = as_mask(cells.str.contains(EITHER_POINT))
             kinds[pointed] = np.where(either[pointed], Kind.EITHER_POINT, Kind.POINT)
     return values, kinds
 

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 import polars as pl
 
-from wilks.tables.table import Block, Factor, Floats
+from wilks.tables.table import Block, Floats
 
 _NUMBERS = frozenset({float, int, type(None)})
 _BLOCK_CELLS = 100_000
@@ -40,11 +40,6 @@ class RecordBlock(Block):
 
     def cell(self, row: int, column: int) -> str:
         return RecordBlock([self._rows[row]], self._keys, ()).text(column)[0] or ""
-
-    def factor(self, column: int) -> Factor:
-        seen: dict[str, int] = {}
-        codes = [-1 if cell is None else seen.setdefault(cell, len(seen)) for cell in self.text(column)]
-        return Factor(list(seen), np.array(codes, np.int32))
 
     def line(self, row: int) -> int:
         return self._lines[row]

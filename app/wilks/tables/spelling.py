@@ -7,7 +7,8 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from wilks.tables.table import Codes, Floats, Mark, Mask
+from wilks.tables.masks import as_mask
+from wilks.tables.table import Codes, Floats, Mark
 
 
 class Kind(IntEnum):
@@ -109,12 +110,12 @@ def read_spelled(cells: pl.Series, mark: Mark | None) -> Spelled:
         units = (
             pl.Series(dtype=pl.String).extend_constant(None, len(cells)).scatter(others, undressed["unit"])
         )
-        percent = _mask(units == "%")
+        percent = as_mask(units == "%")
     digits = digits.str.replace(r"^([0-9]+)\.$", "$1")  # An ordinal, which says nothing of the mark.
-    point, comma = _mask(digits.str.contains(_POINT_NUMBER)), _mask(digits.str.contains(_COMMA_NUMBER))
+    point, comma = as_mask(digits.str.contains(_POINT_NUMBER)), as_mask(digits.str.contains(_COMMA_NUMBER))
     if units is not None or not (point | comma).all():
-        dates, garbled = _mask(cells.str.contains(_DATE)), _mask(cells.str.contains(_GARBLED))
-    has_point, has_comma = (_mask(digits.str.contains(sign, literal=True)) for sign in ".,")
+        dates, garbled = as_mask(cells.str.contains(_DATE)), as_mask(cells.str.contains(_GARBLED))
+    has_point, has_comma = (as_mask(digits.str.contains(sign, literal=True)) for sign in ".,")
     kinds = np.select(
         [dates, point & comma & has_point, point & comma & has_comma, point & comma, point, comma, garbled],
         [Kind.DATE, Kind.EITHER_POINT, Kind.EITHER_COMMA, Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.GARBLED],
@@ -151,10 +152,6 @@ def _undress(cells: pl.Series) -> pl.DataFrame:
             unit=pl.when(sound).then(pl.coalesce(prefix, suffix)),
         )
     )
-
-
-def _mask(series: pl.Series) -> Mask:
-    return (series.fill_null(False) if series.has_nulls() else series).to_numpy()
 
 
 def unit_key(unit: str) -> str:

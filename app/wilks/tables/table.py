@@ -47,9 +47,11 @@ class Block(ABC):
     def text(self, column: int) -> list[str | None]:
         """A column as it is written."""
 
-    @abstractmethod
     def factor(self, column: int) -> Factor:
         """A column as it is written, by distinct value."""
+        seen: dict[str, int] = {}
+        codes = [-1 if cell is None else seen.setdefault(cell, len(seen)) for cell in self.text(column)]
+        return Factor(list(seen), np.array(codes, np.int32))
 
     @abstractmethod
     def line(self, row: int) -> int:

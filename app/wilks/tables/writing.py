@@ -1,6 +1,7 @@
 """Tables out: CSV that is safe to open in a spreadsheet."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
@@ -10,8 +11,8 @@ from wilks.tables.table import Factor, Floats
 Cells = Floats | Factor | Sequence[str | None]
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Without it, Excel reads UTF-8 as the local code page.
-_FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
-_NUMBER = r"^[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?$"
+_NUMBER = r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_FORMULA = re.compile(rf"[\t\r]|(?=\s*[=+\-@＝＋－＠])(?!{_NUMBER}\Z)")
 
 
 def csv_header(names: Sequence[str]) -> bytes:
@@ -28,12 +29,11 @@ def csv_rows(columns: Sequence[Cells]) -> bytes:
 
 def _series(cells: Cells) -> pl.Series:
     if isinstance(cells, Factor):
-        return _inert([*cells.levels, None]).gather(cells.codes)
+        return _inert([*cells.levels, None])[cells.codes]
     return _inert(cells) if isinstance(cells, Sequence) else pl.Series(cells, nan_to_null=True)
 
 
 def _inert(cells: Sequence[str | None]) -> pl.Series:
     """Text that a spreadsheet would run gets an apostrophe before it. A signed number needs none."""
-    text = pl.Series(cells, dtype=pl.String)
-    runs = text.str.contains(_FORMULA)
-    return ("'" + text).zip_with(runs & ~text.str.contains(_NUMBER), text) if runs.any() else text
+    runs = _FORMULA.match
+    return pl.Series([f"'{cell}" if cell and runs(cell) else cell for cell in cells], dtype=pl.String)
