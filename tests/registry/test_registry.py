@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from subprocess import PIPE, Popen
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
@@ -69,6 +70,18 @@ def test_a_change_shows_at_once_in_its_own_process_and_soon_in_another(url, open
     assert one.get("ann", "live") is one.get("ann", "m_2") is None
     until(lambda: other.get("ann", "live") is None)
     assert one.store.aliases("ann") == []
+
+
+def test_one_caller_renews_a_reference_while_the_others_are_served(url, opened, monkeypatch):
+    registry, clock = opened(url), SimpleNamespace(monotonic=lambda: now)
+    monkeypatch.setattr("wilks.registry.registry.time", clock)
+    add(registry, "m_1")
+    now = 0.0
+    registry.get("ann", "m_1")
+    now = 0.45
+    assert [registry.peek("ann", "m_1") for _ in range(3)] == [None, b"model", b"model"]
+    now = 0.5
+    assert [registry.peek("ann", "m_1") for _ in range(2)] == [None, None]
 
 
 def test_the_cache_is_bounded_and_never_holds_the_only_copy(url, opened):

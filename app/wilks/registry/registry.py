@@ -15,6 +15,8 @@ M = TypeVar("M")
 
 _TRUSTED_SECONDS = 0.5
 """How long a reference is believed without asking: the time that another worker's delete may go unseen."""
+_RENEWAL_SECONDS = 0.1
+"""So long before that ends, one caller is sent to ask again, and the others need not all do so at once."""
 _MOST_REFERENCES = 10_000
 
 
@@ -28,7 +30,7 @@ class Registry(Generic[M]):
         self.store = Store(self._database)
         self._load = load
         self._models: LRUCache[str, M] = LRUCache(cache_bytes, getsizeof=weigh)
-        self._references: dict[tuple[str, str], tuple[str, float]] = {}
+        self._references: dict[tuple[str, str], tuple[str, float, float]] = {}
         self._lock = Lock()
 
     def add(self, owner: str, model_id: str, model: M, brief: str, document: bytes) -> None:
@@ -36,25 +38,27 @@ class Registry(Generic[M]):
         self._keep(model_id, model)
 
     def peek(self, owner: str, reference: str) -> M | None:
-        """From memory alone."""
-        model_id, until = self._references.get((owner, reference), ("", 0))
-        return self._cached(model_id) if time.monotonic() < until else None
+        """From memory alone. After None, call `get`."""
+        references, now = self._references, time.monotonic()
+        model_id, renewal, until = references.get((owner, reference), ("", 0, 0))
+        if renewal <= now < until:
+            references[owner, reference] = model_id, until, until
+        return self._cached(model_id) if now < renewal else None
 
     def get(self, owner: str, reference: str) -> M | None:
-        while (model := self.peek(owner, reference)) is None:
+        while True:
             # A change in this process replaces the dictionary, so an answer from before it is never kept.
             references, until = self._references, time.monotonic() + _TRUSTED_SECONDS
             if (model_id := self.store.resolve(owner, reference)) is None:
                 return None
             if len(references) >= _MOST_REFERENCES:
                 references.clear()
-            references[owner, reference] = model_id, until
+            references[owner, reference] = model_id, until - _RENEWAL_SECONDS, until
             if (model := self._cached(model_id)) is not None:
-                break
+                return model
             if document := self.store.document(owner, model_id):
                 self._keep(model_id, model := self._load(document))
-                break
-        return model
+                return model
 
     def delete(self, owner: str, reference: str) -> bool:
         model_id = self.store.delete(owner, reference)
