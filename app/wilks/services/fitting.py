@@ -23,7 +23,7 @@ def fit(passes: Passes, options: FitOptions) -> Fitted:
     assigned = assign(passes.table, options)
     base = read_base_sample(passes, assigned, options)
     try:
-        return _fit(base, options.model_copy(update={"force": assigned.forced}))
+        return _fit(base, options.model_copy(update={"force": assigned.forced}), passes.settings.threads)
     except WilksError as error:
         raise _blaming_gaps(error, base.source) from None
 
@@ -46,11 +46,11 @@ def _blaming_gaps(error: WilksError, source: Source) -> WilksError:
     return WilksError(error.code, detail, column=worst[0], option="exclude")
 
 
-def _fit(base: BaseSample, options: FitOptions) -> Fitted:
+def _fit(base: BaseSample, options: FitOptions, threads: int) -> Fitted:
     summary = checked(base.summary, base.source)
     candidates = Candidates(replace(summary, moments=summary.moments.centred()), options)
     choice = candidates.choose(options.method)
-    validator = Validator(candidates, base)
+    validator = Validator(candidates, base, threads)
     analysis = Analysis(
         candidates, candidates.decisions(choice, validator.method(options.method, choice.kept))
     )

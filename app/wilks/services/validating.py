@@ -1,7 +1,7 @@
 """A fit's accuracy on its base sample, and the tuning that shares its folds."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import get_args
 
 import numpy as np
@@ -16,7 +16,7 @@ from wilks.services.figures import score
 from wilks.services.reservoir import SAMPLE_ROWS
 from wilks.services.stakes import positive_group, stakes_of
 from wilks.services.summary import Rows
-from wilks.services.work import checkpoint
+from wilks.services.work import checkpoint, in_parallel
 from wilks.stats.accuracy import Outcomes
 from wilks.stats.arrays import Floats, Indices, Mask
 from wilks.stats.folds import FOLDS, Batches, Folds
@@ -35,8 +35,9 @@ def _too_rare_to_sample(counts: Floats) -> Mask:
 
 
 class Validator:
-    def __init__(self, candidates: Candidates, base: BaseSample) -> None:
+    def __init__(self, candidates: Candidates, base: BaseSample, threads: int) -> None:
         self._candidates, self._base = candidates, base
+        self._each = partial(in_parallel, threads=threads)
         self._options, self._groups = candidates.options, candidates.summary.groups
         self._stakes = stakes_of(candidates.summary, self._options)
         self._positive = positive_group(self._groups, self._options.positive)
@@ -95,7 +96,7 @@ class Validator:
         flattered = options.selection != "none" or options.method == "regularized"
         batches = self.batches(analysis.design, self._rereads)
         fitted, left_out = reclassify(
-            analysis.rule, analysis.moments.counts, batches, self._stakes, not flattered
+            analysis.rule, analysis.moments.counts, batches, self._stakes, not flattered, self._each
         )
         crossed = None
         if flattered or options.cross_validation or options.compare:

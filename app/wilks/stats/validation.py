@@ -1,12 +1,13 @@
 """Accuracy of a rule on the base sample: as fitted, without each row, and without each fold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from wilks.stats.accuracy import Outcomes
 from wilks.stats.arrays import Floats, Indices, take_rows
-from wilks.stats.decision import Stakes
+from wilks.stats.decision import Posterior, Stakes
 from wilks.stats.folds import FOLDS, Batches, Folds
 from wilks.stats.leave_one_out import leave_one_out
 from wilks.stats.moments import Moments
@@ -14,17 +15,28 @@ from wilks.stats.rules import Method, Rule, SingularGroupError, fit_rule
 from wilks.stats.scatter import Scatter
 from wilks.stats.training import Recipe, choose_variables
 
+_Decided = tuple[Indices, Indices, Posterior]
+Mapper = Callable[[Callable[[Any], list[_Decided]], Iterable[Any]], Iterable[list[_Decided]]]
+"""Like `map`, but free to use threads."""
+
 
 def reclassify(
-    rule: Rule, counts: Floats, batches: Batches, stakes: Stakes, leave_out: bool
+    rule: Rule, counts: Floats, batches: Batches, stakes: Stakes, leave_out: bool, each: Mapper = map
 ) -> tuple[Outcomes, Outcomes | None]:
     """Resubstitution, and if asked leave-one-out, of rows that hold the rule's variables."""
-    fitted, left_out = Outcomes(len(counts)), Outcomes(len(counts))
-    for x, groups in batches():
+
+    def decide(batch: tuple[Floats, Indices]) -> list[_Decided]:
+        x, groups = batch
         distances = rule.distances(x)
-        _record(fitted, groups, stakes, distances.differs, rule.log_determinants)
+        found = [(distances.differs, rule.log_determinants)]
         if leave_out:
-            _record(left_out, groups, stakes, *leave_one_out(rule, counts, x, groups, distances.total))
+            found.append(leave_one_out(rule, counts, x, groups, distances.total))
+        return [_decided(groups, stakes, *own) for own in found]
+
+    fitted, left_out = Outcomes(len(counts)), Outcomes(len(counts))
+    for decisions in each(decide, batches()):
+        for outcomes, decided in zip((fitted, left_out), decisions, strict=False):
+            outcomes.add(*decided)
     return fitted, left_out if leave_out else None
 
 
@@ -40,7 +52,7 @@ def cross_validate(folds: Folds, recipe: Recipe, methods: Sequence[Method], stak
         for fold, (kept, rule) in enumerate(rules):
             if len(inside := np.flatnonzero(dealt == fold)):
                 distances = rule.distances(take_rows(x[:, kept], inside))
-                _record(outcomes, groups[inside], stakes, distances.differs, rule.log_determinants)
+                outcomes.add(*_decided(groups[inside], stakes, distances.differs, rule.log_determinants))
     return outcomes
 
 
@@ -58,6 +70,6 @@ def _fold_rule(moments: Moments, kept: Indices, method: Method) -> tuple[Indices
             kept = np.delete(kept, error.variable)
 
 
-def _record(outcomes: Outcomes, groups: Indices, stakes: Stakes, distances: Floats, logs: Floats) -> None:
+def _decided(groups: Indices, stakes: Stakes, distances: Floats, logs: Floats) -> _Decided:
     posterior = stakes.posterior(distances, logs)
-    outcomes.add(groups, stakes.choose(posterior), posterior)
+    return groups, stakes.choose(posterior), posterior

@@ -1,6 +1,7 @@
 """Blocks held by column."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -18,17 +19,16 @@ class FrameBlock(Block):
         self.height = frame.height
 
     def cells(self, columns: Sequence[int]) -> tuple[Floats, dict[int, pl.Series]]:
-        values = np.empty((self.height, len(columns)), order="F")
-        texts = {}
-        for place, column in enumerate(columns):
-            series = self._columns[column]
-            if series.dtype.is_numeric():
-                start = 0
-                for chunk in series.cast(pl.Float64).get_chunks():
-                    values[start : (start := start + len(chunk)), place] = chunk.to_numpy()
-            else:
-                values[:, place] = np.nan
-                texts[place] = self._strings(column)
+        is_number = [self._columns[column].dtype.is_numeric() for column in columns]
+        texts = {j: self._strings(column) for j, column in enumerate(columns) if not is_number[j]}
+        numeric = pl.DataFrame([self._columns[c].cast(pl.Float64) for c in compress(columns, is_number)])
+        numbers = (
+            numeric.to_numpy(order="fortran", writable=True) if numeric.width else np.empty((self.height, 0))
+        )
+        if not texts:
+            return numbers, texts
+        values = np.full((self.height, len(columns)), np.nan, order="F")
+        values[:, is_number] = numbers
         return values, texts
 
     def text(self, column: int) -> list[str | None]:

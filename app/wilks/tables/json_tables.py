@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -54,7 +53,7 @@ class JsonDocument:
         if not (header is None or (isinstance(header, list) and {str, int}.issuperset(map(type, header)))):
             raise _malformed('"columns" is not a list of names.')
         if kinds == {dict}:
-            header = keys = list(dict.fromkeys(chain.from_iterable(rows)))
+            header = keys = list(_merged({}, rows))
         elif kinds <= {list}:
             if header is None:
                 layouts = expected.layouts[:1]
@@ -86,10 +85,9 @@ def open_json_lines(text: Text, settings: Settings) -> Table:
             line += len(lines)
 
     # A key may first appear in the last record, so the columns take a pass of their own.
-    found: dict[str, None] = {}
+    found: dict[str, Any] = {}
     for lines, line in blocks():
-        found.update(dict.fromkeys(chain.from_iterable(_records(lines, line, settings)[0])))
-        check_width(len(found), settings)
+        check_width(len(_merged(found, _records(lines, line, settings)[0])), settings)
     keys = list(found)
 
     def parse(lines: list[bytes], line: int) -> Block:
@@ -101,6 +99,13 @@ def open_json_lines(text: Text, settings: Settings) -> Table:
 
     columns, unnamed = column_names(keys, settings)
     return Table(columns, pieces, None, {"format": "jsonl", "encoding": text.encoding}, ".", unnamed)
+
+
+def _merged(found: dict[str, Any], records: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """`found`, which now has every key, in the order of their first appearance."""
+    for record in records:
+        found |= record
+    return found
 
 
 def _records(lines: list[bytes], first_line: int, settings: Settings) -> tuple[list[Any], list[int]]:
