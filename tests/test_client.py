@@ -108,6 +108,8 @@ def test_records_take_the_values_of_numpy_and_pandas(client, iris):
 
 def test_rows_without_names_and_one_record(client, iris):
     assert client.classify(iris, FRAME.iloc[[0, 149], :4].to_numpy()).labels == ["setosa", "virginica"]
+    rows = [row for _, row in pd.DataFrame(FRAME.iloc[[0, 149], :4].to_numpy()).iterrows()]
+    assert client.classify(iris, rows).labels == ["setosa", "virginica"]
     assert client.classify(iris, ROW).labels == ["setosa"]
     assert client.classify(iris, []).labels == []
 

@@ -44,6 +44,15 @@ def test_true_and_false_may_come_in_another_case(api):
         assert_same_analysis(expect(reply, 201), want)
 
 
+@pytest.mark.parametrize("spellings", [("TRUE", "True"), ("50%", "0.5")])
+def test_a_constant_may_come_in_another_spelling(api, spellings):
+    old, more = (
+        rows.assign(flag=[None] + [own] * 89) for rows, own in zip((OLD, MORE), spellings, strict=True)
+    )
+    grown = expect(api.post(api.fit(csv(old), target="y")["links"]["rows"], csv(more)), 201)
+    assert_same_analysis(grown, api.fit(BOTH, target="y"))
+
+
 def test_one_row_can_be_added(api):
     grown = expect(api.post(api.fit(csv(OLD), target="y")["links"]["rows"], MORE[:1].to_dict("records")), 201)
     assert_same_analysis(grown, api.fit(csv(pd.concat([OLD, MORE[:1]])), target="y"))

@@ -101,6 +101,9 @@ def test_a_table_of_one_column(api):
     assert want == ["a", "b"]
     assert api.classify(model, 'x\n0.1\n""\n\n0.9\n')["labels"] == ["a", None, "b"]
     assert problem(api.post(model["links"]["classify"], "0,1\n0,9\n", header=False))["option"] == "decimal"
+    assert api.classify(
+        api.fit("x,g\n0.0,0\n0.2,0\n0.8,1\n1.1,1\n", target="g"), "0.1,0\n0.9,1\n", header=False
+    )["labels"] == ["0", "1"]
     assert api.classify(model, "0,1\n0,9\n", header=False, decimal="comma")["labels"] == want
 
 

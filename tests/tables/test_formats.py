@@ -197,6 +197,21 @@ def test_a_later_spss_file_is_labelled_as_the_base_sample_was(api, tmp_path):
     assert grown["sample"]["variables"] == model["sample"]["variables"]
 
 
+@pytest.mark.parametrize(
+    ("labels", "options"),
+    [({1: "10 mg", 2: "20 mg", 3: "40 mg"}, {}), ({3: "3 always"}, {"categorical": "dose"})],
+)
+def test_an_spss_file_is_classified_as_it_was_fitted(api, tmp_path, labels, options):
+    table = spss(tmp_path, {"dose": labels}, dose=[1, 3, 1, 2, 2, 3] * 4)
+    model = api.fit(table, target="group", **options)
+    assert api.evaluate(model, table)["confusion"] == model["validation"]["resubstitution"]["confusion"]
+
+
+def test_a_wide_row_above_the_header_does_not_cost_a_sheet_its_turn(api, clean):
+    book = workbook(Data=[["Length", "Weight", "Kind"], HEADER, *ROWS], Old=[HEADER, *ROWS[:10]])
+    assert_clean_everywhere(api, clean, book)
+
+
 def test_an_spss_variable_that_lost_its_name_is_left_out(api, tmp_path):
     table = spss(tmp_path, {}, QQQQ=[1, 2, 5] * 8).replace(b"QQQQ    ", b" " * 8)
     assert ignored(api.fit(table, target="group")) == {"Unnamed: 3": "unnamed"}

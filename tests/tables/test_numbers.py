@@ -135,12 +135,20 @@ def test_a_percent_sign_may_stand_beside_shares_but_may_not_be_forgotten(api):
     assert (found["code"], found["line"], found["column"]) == ("ambiguous_input", 4, "z")
 
 
+@pytest.mark.parametrize(("cells", "total"), [([25.2, 30.1, 7.5], "100%"), (["25%", "30%", "7%"], 19.5)])
+def test_an_unlabelled_total_may_differ_in_its_percent_sign(api, cells, total):
+    model = api.fit(with_column("z", cells) + f"3,4,,{total}\n", target="group")
+    assert model["global_test"] == api.fit(with_column("z", cells), target="group")["global_test"]
+
+
 def test_percentages_are_not_joined_to_a_hundred_times_their_value(api):
     bare, signed, shares = (
         with_column("z", c) for c in ([40, 50, 65], ["40%", "50%", "65%"], [0.4, 0.5, 0.65])
     )
     model = api.fit(bare, target="group")
     assert api.classify(model, signed)["labels"] == [None] * 24
+    assert api.classify(model, with_column("z", ["140%"]))["labels"] == [None] * 24
+    assert api.classify(api.fit(signed, target="group"), bare)["labels"] == [None] * 24
     assert problem(api.post(model["links"]["rows"], signed))["code"] == "cannot_merge"
     model = api.fit(shares, target="group")
     assert api.classify(model, signed)["labels"] == api.classify(model, shares)["labels"]

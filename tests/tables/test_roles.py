@@ -25,6 +25,7 @@ REPEATS = [3, 1, 4, 1, 5]
         *((name, REPEATS) for name in ("Case No", "ID number", "N°", "_N_", "...1")),
         ("case", range(101, 125)),
         ("case", [(7 * i) % 24 - 3 for i in range(24)]),
+        ("gene", [f"NM_{1000 + 7 * i}.1" for i in range(24)]),
         ("who", [f"Person {chr(65 + i)}" for i in range(24)]),
     ],
 )
@@ -114,6 +115,11 @@ def test_a_rising_column_behind_an_id_needs_a_word_too(api):
 def test_a_sparse_column_is_named_when_too_few_rows_are_left(api):
     found = api.refusal(with_column("note", ["moved", "recheck", *[""] * 22]), target="group")
     assert (found["column"], found["option"]) == ("note", "exclude")
+
+
+def test_a_constant_may_be_spelled_in_two_ways(api):
+    table = with_column("town", ["Brașov", "Bras\u0326ov", "BRAȘOV", ""])
+    assert ignored(api.fit(table, target="group", label_case="fold")) == {"town": "constant"}
 
 
 def test_a_short_count_is_a_predictor(api):

@@ -90,7 +90,9 @@ def _records(table: Any) -> bytes | Iterator[bytes]:
 
 def _option(name: str, value: Any) -> Any:
     """A pandas Series is a mapping for the priors, and elsewhere a list."""
-    return plain(value.tolist() if hasattr(value, "tolist") and name != "priors" else value)
+    if hasattr(value, "to_list"):
+        value = dict(value.items()) if name == "priors" and hasattr(value, "items") else value.to_list()
+    return plain(value)
 
 
 def _field(value: Any) -> list[str]:

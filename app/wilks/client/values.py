@@ -38,9 +38,10 @@ def plain(value: Any) -> Any:
 
 
 def names_of(value: Any) -> Iterable[Any] | None:
-    """Of a mapping, a pandas Series, a database's row, or one record of a numpy array."""
+    """Of a mapping, a pandas Series with an index of its own, a database's row, or a numpy record."""
     if hasattr(value, "keys") and not hasattr(value, "columns"):
-        return list(value.keys())
+        names = value.keys()
+        return None if type(names).__name__ == "RangeIndex" else list(names)
     return getattr(value.dtype, "names", None) if getattr(value, "shape", None) == () else None
 
 

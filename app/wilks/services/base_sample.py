@@ -126,7 +126,7 @@ def read_base_sample(
         rows_incomplete=tally.rows_incomplete,
         gaps={name: tally.gaps[name] for name in table.columns if name in tally.gaps},
         cells_filled=tally.filled.total(),
-        constants={name: levels[0] for name, levels in tally.constants.items()},
+        constants=_constants(tally, plan),
     )
     return BaseSample(source, tally.summary, reservoir, lambda: passes.rows(plan))
 
@@ -188,6 +188,12 @@ def _check(tally: Tally, roles: Roles, target: str, options: ReadOptions) -> Non
     moments, places = summary.moments, [summary.design.by_column[name][0] for name in roles.numeric]
     lost = tally.rows_unlabelled + tally.rows_incomplete
     check_no_totals(target, summary.groups, moments.counts, (moments.origin + moments.means)[:, places], lost)
+
+
+def _constants(tally: Tally, plan: Plan) -> dict[str, str]:
+    """A number by its value, since files spell it differently."""
+    lows = dict(zip(plan.surveyed, tally.survey.labelled.low.tolist(), strict=True))
+    return {name: str(lows[name]) if lows[name] < np.inf else own[0] for name, own in tally.constants.items()}
 
 
 def _observed_means(tally: Tally, summary: Summary, plan: Plan) -> tuple[float, ...]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from wilks.errors import WilksError, listed, quoted
 from wilks.schemas.accuracy import Validation
 from wilks.schemas.document import Column, Source
@@ -155,12 +153,10 @@ def _refit(
 def _check_percentages(summaries: Sequence[Summary], sources: Sequence[Source]) -> None:
     marked = {name for source in sources for name, unit in source.read_as.units.items() if unit == PERCENT}
     for name in sorted(marked.intersection(summaries[0].design.numeric)):
-        means: dict[bool, list[float]] = {True: [], False: []}
+        sizes: dict[bool, list[float]] = {True: [], False: []}
         for summary, source in zip(summaries, sources, strict=False):
-            (j,), moments = summary.design.by_column[name], summary.moments
-            mean = moments.origin[j] + np.average(moments.means[:, j], weights=moments.counts)
-            means[source.read_as.units.get(name) == PERCENT].append(float(mean))
-        if any(on_other_scale(np.array(means[True]), bare).any() for bare in means[False]):
+            sizes[source.read_as.units.get(name) == PERCENT].append(summary.size(name))
+        if any(on_other_scale(share, bare) for share in sizes[True] for bare in sizes[False]):
             cause = f"{quoted(name)} has a % sign, which divides by 100, in only some of the tables."
             raise _inexact(cause, "Write it alike in all.")
 
@@ -198,7 +194,7 @@ def _shared_constants(each: Iterable[dict[str, str]]) -> dict[str, str]:
     shared: dict[str, str] = {}
     for constants in each:
         for name, value in constants.items():
-            if shared.setdefault(name, value) != value:
+            if shared.setdefault(name, value).lower() != value.lower():
                 raise _inexact(
                     f"{quoted(name)} was left out as constant, but is {listed([shared[name], value])}."
                 )

@@ -101,6 +101,8 @@ class NewRows:
             block = piece()
             numbers, problems = read_numbers(block, self._columns, notation.style), Notes(block.height)
             own: int | _Seen = block.height
+            if numbers.units or notation.units:
+                self._check_percentages(numbers, problems)
             if numbers.kinds is not None:
                 own = _Seen(count_kinds(numbers), count_units(numbers))
                 self._mend(block, numbers, notation, problems)
@@ -120,6 +122,20 @@ class NewRows:
             yield from results
         seen.complete = True
 
+    def _check_percentages(self, numbers: Numbers, problems: Notes) -> None:
+        """Notes each cell that is a hundred times off for having a % sign, or for lacking one."""
+        units = self._model.document.source.read_as.units
+        for place, name in enumerate(self._numeric):
+            if (base_has_sign := units.get(name) == PERCENT) or place in numbers.units:
+                values, signed = numbers.values[:, place], with_sign(numbers, place)
+                usual = self._model.summary.size(name)
+                if base_has_sign:
+                    odd, why = ~signed & on_other_scale(usual, values), "Add it"
+                else:
+                    odd, why = signed & on_other_scale(values, usual), "Leave it out"
+                has = "has a % sign, which divides by 100" if base_has_sign else "has no % sign"
+                problems.add(odd, "invalid_value", f"Column {quoted(name)}: the base sample {has}. {why}.")
+
     def _mend(self, block: Block, numbers: Numbers, notation: _Notation, problems: Notes) -> None:
         """Notes each cell that is no number, and puts the base sample's mean in its place."""
         assert numbers.kinds is not None
@@ -127,22 +143,14 @@ class NewRows:
         units = {place: notation.units.get(self._numeric[place], "") for place in numbers.units}
         if (unreadable := numbers.unreadable(places, units)) is not None:
             for place in np.flatnonzero(unreadable.any(axis=0)).tolist():
-                tell = self._why(block, numbers, place, units.get(place))
-                problems.add(unreadable[:, place], "invalid_value", tell)
+                why = self._why(block, numbers, place, units.get(place))
+                problems.add(unreadable[:, place], "invalid_value", why)
         if self._model.document.options.missing != "mean":
             missing = numbers.kinds == Kind.MISSING
             for place in np.flatnonzero(missing.any(axis=0)).tolist():
                 problems.add(missing[:, place], "missing_value", _missing(self._numeric[place]))
         analysis = self._model.analysis
         means = analysis.scatter.overall_mean[[analysis.design.by_column[name][0] for name in self._numeric]]
-        for place in numbers.units:
-            if self._model.document.source.read_as.units.get(name := self._numeric[place]) != PERCENT:
-                odd = with_sign(numbers, place) & on_other_scale(numbers.values[:, place], means[place])
-                why = (
-                    f"Column {quoted(name)}: % divides by 100, and the base sample has bare numbers around "
-                    f"{means[place]:.3g}. Leave the sign out."
-                )
-                problems.add(odd, "invalid_value", why)
         np.copyto(numbers.values, means, where=np.isnan(numbers.values))
 
     def _why(self, block: Block, numbers: Numbers, place: int, unit: str | None) -> Callable[[int], str]:

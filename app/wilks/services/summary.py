@@ -56,6 +56,14 @@ class Summary:
     def design(self) -> Design:
         return Design.of(self.columns, first_levels=True)
 
+    def size(self, numeric: str) -> float:
+        """The root mean square of a column."""
+        (j,), moments = self.design.by_column[numeric], self.moments
+        squares = (
+            moments.counts @ (moments.origin[j] + moments.means[:, j]) ** 2 + moments.scatter[:, j, j].sum()
+        )
+        return float(np.sqrt(squares / moments.counts.sum()))
+
 
 def summarize(rows: Rows, names: Sequence[str], settings: Settings) -> Summary:
     """Of at least one row, with the columns `names` in that order."""

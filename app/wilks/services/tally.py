@@ -16,7 +16,7 @@ from wilks.tables.labels import read_labels
 from wilks.tables.names import name_key
 from wilks.tables.notation import why_unreadable
 from wilks.tables.numbers import Numbers, read_numbers
-from wilks.tables.percents import PERCENT, lacking_sign
+from wilks.tables.percents import PERCENT, forget_signs, lacking_sign
 from wilks.tables.style import Style
 from wilks.tables.survey import Survey
 from wilks.tables.table import Block, Factor, Table
@@ -132,6 +132,7 @@ class BlockReader:
         numbers = read_numbers(block, self._surveyed, plan.style, by_place)
         written[plan.target] = block.factor(self.position[plan.target])
         labelled = read_labels(written[plan.target], plan.style).codes >= 0
+        forget_signs(numbers, ~labelled)
         tally = Tally(Survey.of(numbers, labelled), rows_read=block.height)
         return tally, self._rows(block, numbers, written, tally)
 
@@ -156,7 +157,9 @@ class BlockReader:
         tally.rows_unlabelled = block.height - int(np.count_nonzero(labelled))
         tally.rows_incomplete = int(np.count_nonzero(incomplete))
         tally.gaps.update({name: int(np.count_nonzero(gap)) for name, gap in gaps.items()})
-        tally.fault = self._first_fault(block, numbers, weights, gaps if plan.missing == "error" else {})
+        tally.fault = self._first_fault(
+            block, numbers, labelled, weights, gaps if plan.missing == "error" else {}
+        )
         used = labelled & ~incomplete if weights is None else labelled & (weights > 0) & ~incomplete
         if holes is not None and plan.missing == "mean" and not tally.fault:
             counts = np.where(used, 1 if weights is None else weights, 0) @ holes
@@ -176,7 +179,7 @@ class BlockReader:
         return read_labels(written, self._plan.style)
 
     def _first_fault(
-        self, block: Block, numbers: Numbers, weights: Floats | None, gaps: Mapping[str, Mask]
+        self, block: Block, numbers: Numbers, labelled: Mask, weights: Floats | None, gaps: Mapping[str, Mask]
     ) -> WilksError | None:
         plan, faults = self._plan, []
 
@@ -203,8 +206,8 @@ class BlockReader:
                     "totals or a note, remove it."
                 )
                 found(row, name, why, option="categorical")
-        for name in plan.numeric:
-            if plan.units.get(name) == PERCENT and (bare := lacking_sign(numbers, self._place[name])).any():
+        for name in (name for name in plan.numeric if plan.units.get(name) == PERCENT):
+            if (bare := labelled & lacking_sign(numbers, self._place[name])).any():
                 cell = quoted(block.cell(row := int(bare.argmax()), self.position[name]).strip())
                 why = f"{cell} has no % sign, and other cells there have one. Write them alike."
                 found(row, name, why, "ambiguous_input")

@@ -20,7 +20,7 @@ from wilks.tables.text import Text, line_blocks
 _HEAD_LINES = 250
 _HEAD_BYTES = 200_000
 _FEWEST_HEAD_LINES = 40
-_LONE_NUMBER = re.compile(r"\s*+(?:[-+]?[\d.]++(?:,\d++)?)?\s*+")
+_LONE_NUMBER = re.compile(r"\s*+(?:[-+]?\d++(?:\.\d{3})*+(?:,\d++)?)?\s*+")
 
 
 def open_delimited(text: Text, options: ReadOptions, expected: Expected, settings: Settings) -> Table:

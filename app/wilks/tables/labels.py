@@ -12,6 +12,7 @@ from wilks.tables.table import Factor
 _FRACTION = re.compile(r"(-?(?:0|[1-9][0-9]*))([.,])([0-9]+)")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 _CODE = re.compile(r"[A-Z]{2,}")
+_REGIONS = frozenset({"EU", "EMEA", "APAC", "LATAM", "MENA", "ROW"})
 _SHEET_ERROR = re.compile(r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!|#NAME\?|Err:5\d\d")
 
 
@@ -120,7 +121,7 @@ def check_no_errors(column: str, labels: Iterable[str]) -> None:
 def check_na(column: str, labels: Collection[str]) -> None:
     """Refuses a column that has NA among codes like it."""
     codes = sorted(filter(_CODE.fullmatch, labels))
-    if codes and 2 * len(codes) >= len(labels):
+    if 2 * len(codes) > len(labels) or not _REGIONS.isdisjoint(codes):
         raise WilksError(
             "ambiguous_input",
             f"Column {quoted(column)} has NA among codes such as {listed(codes[:3])}, so it may be "

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 from wilks.errors import WilksError, listed, quoted
 
 Cells = list[list[Any]]
+
+_AMOUNT = re.compile(r"\W*\d[\d.,]*\s*(\D*?)s?")
 
 
 def damaged(kind: str) -> WilksError:
@@ -55,10 +58,12 @@ def read_sheet(data: bytes, sheet: str | None, wanted: set[str]) -> tuple[str, C
 def _rank(rows: Cells, wanted: set[str]) -> tuple[int, bool]:
     """The most wanted names in a row, and whether it heads a table. In a list of variables it does not."""
     best, widest = (0, False), 0
-    for row in rows:
+    has_number = [any(isinstance(cell, float | int) for cell in row) for row in rows] + [False]
+    for i, row in enumerate(rows):
         names = [str(cell).strip().casefold() for cell in row if cell != ""]
         found = len(wanted.intersection(names))
-        best = max(best, (found, len(names) > widest and (found > 0 or not wanted)))
+        heads = len(names) > widest or has_number[i] < has_number[i + 1]
+        best = max(best, (found, heads and (found > 0 or not wanted)))
         widest = max(widest, len(names))
     return best
 
@@ -91,16 +96,24 @@ def read_spss(data: bytes, known: dict[str, set[str]]) -> tuple[list[str], Cells
         for name, column in columns.items():
             values = [None if isinstance(v, float) and math.isnan(v) else v for v in _as_list(column)]
             labels = metadata.variable_value_labels.get(name, {})
-            if labels and _are_categories(set(values) - {None}, labels, known.get(str(name).casefold())):
+            if labels and _takes_labels(set(values) - {None}, labels, known.get(str(name).casefold())):
                 values = [None if value is None else labels.get(value, value) for value in values]
             cells.append(values)
         return [name or "" for name in columns], list(map(list, zip(*cells, strict=True)))
 
 
-def _are_categories(codes: set[Any], labels: dict[Any, str], known: set[str] | None) -> bool:
-    """As the model has it; else if most codes have a label, so that a scale with labelled ends is none."""
-    if known is not None:
-        return any(label.strip().lower() in known for label in labels.values())
+def _takes_labels(codes: set[Any], labels: dict[Any, str], known: set[str] | None) -> bool:
+    """As the model has it; else if most codes have a label, so that a scale with labelled ends keeps them."""
+    written = {str(code).removesuffix(".0").lower(): label.strip().lower() for code, label in labels.items()}
+    if known:
+        if any(code in known and label not in known for code, label in written.items()):
+            return False
+        if not known.isdisjoint(written.values()):
+            return True
+    elif known is not None:  # Its numbers came from the labels only if those are like 10 mg and 20 mg.
+        endings = {(found := _AMOUNT.fullmatch(label)) and found[1] for label in written.values()}
+        if None in endings or len(endings) > 1:
+            return False
     return 2 * len(codes & labels.keys()) > len(codes)
 
 

@@ -113,8 +113,9 @@ def _read_texts(numbers: Numbers, texts: dict[int, pl.Series], style: Style) -> 
         numbers.dressed |= {places[j] for j in np.flatnonzero(np.bincount(rest // n)).tolist()}
         # Text repeats itself, so each distinct cell is read once.
         trimmed = cells.gather(rest).str.strip_chars()
-        hashes = trimmed.hash().to_numpy()
         distinct, index = _distinct(trimmed)
+        alike = (distinct.str.to_lowercase() if style.fold_case else distinct).str.normalize("NFC")
+        hashes = alike.hash().to_numpy()[index]
         found, found_kinds, units = _read_written(distinct, style)
         values[rest], kinds[rest] = found[index], found_kinds[index]
         unit_codes = units.codes[index]

@@ -22,7 +22,13 @@ def lacking_sign(numbers: Numbers, place: int) -> Mask:
     return found
 
 
-def on_other_scale(shares: Floats | float, usual: float) -> Mask:
-    """Whether percentages would be nearer to a column's `usual` bare number if they lost their sign."""
-    found: Mask = (abs(usual) > 1) & (np.abs(100 * shares - usual) < np.abs(shares - usual))
+def forget_signs(numbers: Numbers, rows: Mask) -> None:
+    """For rows that may hold totals, where 100% says nothing of how the column is written."""
+    for place, units in numbers.units.items():
+        units.codes[rows & with_sign(numbers, place)] = -1
+
+
+def on_other_scale(share: Floats | float, bare: Floats | float) -> Mask:
+    """Whether a bare number is too large to be a share beside this one, and so is probably in percent."""
+    found: Mask = np.abs(bare) > np.maximum(10 * np.abs(share), 2)
     return found

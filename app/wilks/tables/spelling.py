@@ -47,7 +47,7 @@ _DRESSED = (
     r"(?<gap>\s*)(?<suffix>[^\s0-9()+\-.,:<>'’\"][^\s()]*)?(?<close>\))?$"
 )
 _BARE = r"^-?[0-9.,]+$"
-_GARBLED = r"^(?:\p{L}{2,3}|\p{L}\s)?[^\p{L}\d]{0,4}\d[\d,.]*[.,．]\d+(?:[dD][-+]\d+|[^\d]{0,7})$"
+_GARBLED = r"^(?:RM?|[A-Z]{3}\s)?[^\p{L}\d]{0,4}\d[\d,.]*[.,．]\d+(?:[dD][-+]\d+|[^\d]{0,7})$"
 _DASH_FOR_ZERO = rf"^({_CURRENCY})\s*[-–]$|^[-–]\s*({_CURRENCY})$"
 _TWO_WORD_UNIT = r"(mm|sq|cu|fl)\.? (Hg|ft|in|k?m|oz)\.?$"
 
@@ -69,7 +69,7 @@ _MONTH = (
     r"oct(?:ober)?|nov|dec|(?:sept|nov|dec)ember|mrz|mär|mai|okt|dez|ene|abr|ago|dic|ian|iu[nl]|noi)\.?"
 )
 _CLOCK = r"[0-2]?[0-9]:[0-5][0-9](?::[0-6][0-9](?:[.,][0-9]+)?)?"
-_TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4})?(?:[-+][0-9:]{1,5})?"
+_TIME = _CLOCK + r"\s?(?i:[ap]\.?m\.?)?\s?(?:[A-Z]{1,4}(?:[-+][0-9:]{1,5})?|[-+][0-9:]{2,5})?"
 _DAYS = (
     rf"{_YEAR}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?){_DAY}\.?",
     rf"{_DAY}(?:[-/]|\. ?){_DAY}(?:[-/]|\. ?)(?:{_YEAR}|[0-9]{{2}})(?:\.| ?[гr]\.)?",
@@ -133,12 +133,12 @@ def _undress(cells: pl.Series) -> pl.DataFrame:
     """The signed `digits`, with _ for a space or apostrophe among them, and the `unit`; nulls for a word."""
     part = pl.col
     suffix, prefix, bracketed = part("suffix"), part("prefix"), part("open").is_not_null()
-    sign = pl.coalesce("sign", "inner")
+    sign, is_known = pl.coalesce("sign", "inner"), suffix.str.contains(_KNOWN_UNIT)
     sound = (
         (bracketed == part("close").is_not_null())
-        & (suffix.is_null() | ~part("digits").str.ends_with("."))  # As in "1. White".
+        & (suffix.is_null() | is_known | ~part("digits").str.ends_with("."))  # As in "1. White".
         & (pl.sum_horizontal(part("open", "sign", "inner").is_not_null()) <= 1)
-        & (suffix.is_null() | (prefix.is_null() & ((part("gap") != "") | suffix.str.contains(_KNOWN_UNIT))))
+        & (suffix.is_null() | (prefix.is_null() & ((part("gap") != "") | is_known)))
     )
     minus = pl.when(bracketed | (sign != "+")).then(pl.lit("-")).otherwise(pl.lit(""))
     return (
