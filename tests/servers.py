@@ -41,8 +41,8 @@ def environment(folder, **settings):
 class Server:
     """Keeps its data and its log in `folder`. `settings` are fields of `Settings`."""
 
-    def __init__(self, folder, *arguments, **settings):
-        self.folder, self.arguments = Path(folder), arguments
+    def __init__(self, folder, *arguments, python=sys.executable, **settings):
+        self.folder, self.arguments, self.python = Path(folder), arguments, python
         self.environment = environment(folder, **settings)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -50,7 +50,7 @@ class Server:
 
     def launch(self):
         self.folder.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-m", "wilks", "serve", "--port", str(self.port), *self.arguments]
+        command = [self.python, "-m", "wilks", "serve", "--port", str(self.port), *self.arguments]
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
 

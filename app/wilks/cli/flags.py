@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from inspect import Parameter, Signature
+from typing import Annotated, Any
 
-from typer.core import TyperCommand, TyperOption
+from typer import Option, Typer
+from typer.core import TyperCommand
+from typer.main import get_command
 
 _OWN_HELP = {"format": "Of the classes. Default: CSV, or JSON with --json or an output named *.json."}
 _METAVARS = {"number": "NUMBER", "integer": "N", "boolean": "true|false", "object": "JSON", "string": "TEXT"}
@@ -25,7 +28,7 @@ def with_flags(*models: str) -> type[TyperCommand]:
     class Command(TyperCommand):
         def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
             fields = _fields(*models)
-            self.params = [*self.params, *(_option(name, schema) for name, schema in fields.items())]
+            self.params = [*self.params, *_flags(fields)]
             rest = super().parse_args(ctx, args)
             values = {name: ctx.params.pop(name) for name in fields}
             ctx.obj = {
@@ -54,7 +57,18 @@ def _fields(*models: str) -> dict[str, Any]:
     return found
 
 
-def _option(name: str, schema: Mapping[str, Any]) -> TyperOption:
+def _flags(fields: Mapping[str, Any]) -> list[Any]:
+    """By way of a function's signature, since the constructors of Typer's options change between versions."""
+
+    def holder() -> None: ...
+
+    vars(holder)["__signature__"] = Signature([_parameter(*field) for field in fields.items()])
+    app = Typer(add_completion=False, rich_markup_mode=None)
+    app.command()(holder)
+    return get_command(app).params
+
+
+def _parameter(name: str, schema: Mapping[str, Any]) -> Parameter:
     kinds = [kind for kind in schema.get("anyOf", [schema]) if kind.get("type") != "null"]
     default, repeats = schema.get("default"), kinds[0].get("type") == "array"
     said = _OWN_HELP.get(name) or reworded(schema["description"].replace("`", ""))
@@ -63,13 +77,9 @@ def _option(name: str, schema: Mapping[str, Any]) -> TyperOption:
     elif default is not None and default is not False:
         said += f" Default: {default}."
     words = [word for kind in kinds for word in kind.get("enum") or [_METAVARS[kind.get("type", "string")]]]
-    return TyperOption(
-        param_decls=[flag(name)],
-        is_flag=default is False,
-        multiple=repeats,
-        metavar="|".join(words),
-        help=said,
-    )
+    option = Option(flag(name), metavar="|".join(words), help=said)
+    holds = bool if default is False else list[str] if repeats else str
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[holds, option])
 
 
 def reworded(message: str, option: str | None = None) -> str:
