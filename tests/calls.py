@@ -6,6 +6,7 @@ from tests.servers import ROOT
 
 IRIS = (ROOT / "examples/iris.csv").read_bytes()
 NEW = (ROOT / "examples/new.csv").read_bytes()
+NEW_CLASSES = ["setosa", "versicolor", "virginica", "virginica"]
 
 
 class Api:

@@ -22,6 +22,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def run(*command, **options):
+    """What a program prints. It must succeed."""
+    ran = subprocess.run(command, capture_output=True, text=True, **options)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
 def until(condition):
     """Waits for the condition to give something true, and gives that."""
     deadline = time.monotonic() + 90

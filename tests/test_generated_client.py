@@ -2,13 +2,12 @@
 
 import importlib
 import io
-import subprocess
 import sys
 
 import pytest
 
 from tests.calls import IRIS, NEW
-from tests.servers import ROOT
+from tests.servers import ROOT, run
 
 # The generator knows no image types.
 CONFIGURATION = """
@@ -31,8 +30,7 @@ def generated(server, folder):
     (folder / "config.yml").write_text(CONFIGURATION)
     options = ["--path", "openapi.json", "--config", "config.yml", "--meta", "none", "--fail-on-warning"]
     command = [sys.executable, "-m", "openapi_python_client", "generate", *options, "--output-path", "made"]
-    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    assert ran.returncode == 0, ran.stdout + ran.stderr
+    run(*command, cwd=folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         yield lambda name: importlib.import_module(f"made.{name}")

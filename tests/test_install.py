@@ -7,13 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.servers import ROOT, Server, environment
-
-
-def run(*command, **options):
-    ran = subprocess.run(command, capture_output=True, text=True, **options)
-    assert ran.returncode == 0, ran.stdout + ran.stderr
-    return ran.stdout
+from tests.calls import NEW_CLASSES
+from tests.servers import ROOT, Server, environment, run
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +45,7 @@ def test_a_new_install_does_the_whole_job_locally_and_as_a_service(programs, tmp
             model, classes = printed["model"], printed["classification"]
             assert model["global_test"]["wilks_lambda"] == pytest.approx(0.0234386306509, rel=1e-10)
             assert len(model["validation"]["comparison"]) == 4
-            assert classes["labels"] == ["setosa", "versicolor", "virginica", "virginica"]
+            assert classes["labels"] == NEW_CLASSES
             assert len(classes["scores"]) == 4
             assert "Discriminant analysis of" in (tmp_path / report).read_text()
 

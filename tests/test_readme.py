@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
+from tests.calls import NEW_CLASSES
 from tests.servers import ROOT, Server, environment
 
 README = (ROOT / "README.md").read_text()
-CLASSES = ["setosa", "versicolor", "virginica", "virginica"]
 
 
 def commands(program):
@@ -30,7 +30,7 @@ def test_the_curl_example_works_across_a_kill(tmp_path):
         model = curl(fit, server)
         assert model["global_test"]["wilks_lambda"] == pytest.approx(0.0234386306509, rel=1e-10)
         before = curl(classify, server, model["id"])
-        assert before["labels"] == CLASSES
+        assert before["labels"] == NEW_CLASSES
         server.kill()
         server.start()
         assert curl(classify, server, model["id"]) == before
@@ -42,7 +42,7 @@ def test_the_command_does_the_whole_job(tmp_path):
     words = [sys.executable, "-m", "wilks", *shlex.split(command)[1:]]
     ran = subprocess.run(words, cwd=tmp_path, env=environment(tmp_path), capture_output=True, check=True)
     classes = ran.stdout.decode().partition("Classes")[2]
-    assert re.findall(r"^ +\d +(\w+)", classes, re.MULTILINE) == CLASSES
+    assert re.findall(r"^ +\d +(\w+)", classes, re.MULTILINE) == NEW_CLASSES
     assert "Discriminant analysis of" in (tmp_path / "report.html").read_text()
 
 

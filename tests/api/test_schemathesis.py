@@ -1,12 +1,11 @@
 """Generated requests, valid and not, meet no 500 and no reply that the OpenAPI document does not describe."""
 
-import subprocess
 import sys
 
 import pytest
 
 from tests.calls import IRIS, Api
-from tests.servers import Server
+from tests.servers import Server, run
 
 CHECKS = [
     "not_a_server_error",
@@ -28,8 +27,7 @@ def generate(service, folder, *arguments):
     command += [f"{service.url}/openapi.json", "--checks", ",".join(CHECKS), "--phases", "examples,fuzzing"]
     command += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all"]
     command += ["--request-timeout", "120", "--no-shrink", "--no-color", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    run(*command, cwd=folder)
 
 
 def test_every_route(service, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.calls import NEW, Api, expect
+from tests.calls import NEW, NEW_CLASSES, Api, expect
 from tests.comparing import assert_agrees
 from tests.servers import Server
 from wilks.schemas.document import FORMAT
@@ -35,7 +35,7 @@ def test_a_database_opens_whole(folder, tmp_path):
         assert [brief["id"] for brief in listed] == [twice["id"], loans["id"], iris["id"]]
         for model in (iris, twice):
             assert model["global_test"]["wilks_lambda"] == pytest.approx(0.0234386306509, rel=1e-10)
-            assert api.classify(model, NEW)["labels"] == ["setosa", "versicolor", "virginica", "virginica"]
+            assert api.classify(model, NEW)["labels"] == NEW_CLASSES
         assert_as_then(api, loans, folder)
 
 

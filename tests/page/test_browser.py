@@ -1,11 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.calls import IRIS, NEW, Api
+from tests.calls import IRIS, NEW, NEW_CLASSES, Api
 from tests.page.visitor import file
 from tests.servers import Server
 
-CLASSES = ["setosa", "versicolor", "virginica", "virginica"]
 PETALS = b"Petal.Length,petal.width\n1.5,0.2\n5.6,2.1\n"
 
 
@@ -74,7 +73,7 @@ def test_the_keyboard_is_enough(visit):
     keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Read the report")).to_be_focused()
     choose("Rows to classify", NEW)
-    expect(visitor.classes).to_have_text(CLASSES)
+    expect(visitor.classes).to_have_text(NEW_CLASSES)
     visitor.tab_to(page.get_by_role("link", name="Download the classes"))
     with page.expect_download() as saved:
         keyboard.press("Enter")
@@ -160,7 +159,7 @@ def test_a_stored_model_classifies_but_needs_its_base_sample_to_refit(visit, api
     visitor.models.filter(has_text=model["id"]).get_by_role("button", name="Open").click()
     expect(visitor.new).to_be_visible()
     visitor.choose(visitor.new, NEW.replace(b"5.0,", b","))
-    expect(visitor.classes).to_have_text(["", *CLASSES[1:]])
+    expect(visitor.classes).to_have_text(["", *NEW_CLASSES[1:]])
     expect(visitor.new).to_contain_text("4 rows, 1 without a class")
     expect(visitor.new.locator("td.problem").first).to_contain_text("missing")
     visitor.choose(visitor.new, PETALS)

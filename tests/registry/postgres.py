@@ -3,14 +3,13 @@
 import os
 import secrets
 import shutil
-import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
-from tests.servers import free_port
+from tests.servers import free_port, run
 
 
 def _programs():
@@ -68,12 +67,5 @@ class Postgres:
         self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
     def _run(self, program, *arguments):
-        done = subprocess.run(
-            [self._programs / program, *arguments],
-            cwd=self._folder,
-            env={"PATH": os.defpath, "PGPASSWORD": self.password},
-            capture_output=True,
-            text=True,
-            **self._account,
-        )
-        assert done.returncode == 0, done.stderr
+        variables = {"PATH": os.defpath, "PGPASSWORD": self.password}
+        run(self._programs / program, *arguments, cwd=self._folder, env=variables, **self._account)
